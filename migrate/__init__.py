@@ -1,0 +1,1 @@
+"""Moves saved PaddlePaddle models between releases, with the same outputs or not at all."""

@@ -1,0 +1,59 @@
+"""What each op takes and gives in each release."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from migrate.catalog import data
+from migrate.catalog.releases import LATEST, RELEASES
+from migrate.release import FIRST_WITH_PIR, OLDEST, Release
+
+_MEASURED = [release for release, facts in RELEASES.items() if facts.wheel]
+
+
+class Signature(NamedTuple):
+    inputs: dict[str, str] = {}
+    """Slot: its flags, among `list` and `optional`, or `ints` or `number` for a PIR operand that is often constant."""
+    outputs: dict[str, str] = {}
+    """Slot: its flags, among `list`, `optional` and `side` (kept for the backward pass)."""
+    attrs: dict[str, str] = {}
+    """Name: wire type."""
+    defaults: dict[str, Any] = {}
+    extras: dict[str, Any] = {}
+    """Attributes that the op accepts outside its definition, with their defaults."""
+    tensor_attrs: list[str] = []
+    """Attributes that may name a variable."""
+    inplace: dict[str, str] = {}
+    """Result: the operand that it overwrites."""
+
+
+@cache
+def signature(op_type: str, release: Release = LATEST) -> Signature | None:
+    """None where the release has no such op."""
+    if "." in op_type:
+        entry = data.schema(f"signatures/pir-{max(release, FIRST_WITH_PIR)}").get(op_type)
+    elif RELEASES[release].wheel:
+        entry = data.schema(f"signatures/desc-{release}").get(op_type)
+    else:
+        return _inferred(op_type, release)
+    return None if entry is None else Signature(**entry)
+
+
+@cache
+def nearest_signature(op_type: str, release: Release = LATEST) -> Signature | None:
+    """The signature in this release or else in the closest that has the op. None for an op that no release knows."""
+    earlier = [other for other in reversed(_MEASURED) if other < release]
+    later = [other for other in _MEASURED if other > release]
+    order = [release, *earlier, *later] if RELEASES[release].wheel else [release, later[0], *earlier, *later[1:]]
+    return next((found for other in order if (found := signature(op_type, other)) is not None), None)
+
+
+def _inferred(op_type: str, release: Release) -> Signature | None:
+    """A release with no wheel has what its neighbours share, and what history.yaml dates to it or earlier."""
+    older = signature(op_type, OLDEST)
+    newer = signature(op_type, next(other for other in _MEASURED if other > release))
+    history = data.versions("history")
+    if older is not None and newer is not None:
+        return newer._replace(extras=older.defaults | newer.extras)
+    if older is not None:
+        return older if release < Release.parse(history["removed"].get(op_type, "0.0")) else None
+    return newer if release >= Release.parse(history["added"].get(op_type, str(LATEST))) else None

@@ -1,0 +1,101 @@
+"""Weight records: indexed and copied, never loaded whole."""
+
+import math
+import struct
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+from google.protobuf.message import DecodeError
+
+from migrate.errors import ReadError
+from migrate.formats.messages import TensorDesc
+from migrate.graph import DTYPE_NAMES, DTYPE_SIZES, Record, Value
+
+_CHUNK = 1 << 20
+
+
+def in_file_order(names: Iterable[str]) -> list[str]:
+    """A combined file holds no names: its records follow the bytewise order of them."""
+    return sorted(names, key=str.encode)
+
+
+def index_combined(path: Path, parameters: dict[str, Value]) -> dict[str, Record]:
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        records = {name: _read_record(file, path, size, parameters[name]) for name in in_file_order(parameters)}
+        if extra := size - file.tell():
+            raise ReadError(f"{path}: {extra} bytes are left after the program's {len(records)} tensors")
+    return records
+
+
+def index_separate(folder: Path, parameters: dict[str, Value]) -> dict[str, Record]:
+    records = {}
+    for name in in_file_order(parameters):
+        path = folder / name
+        if Path(name).anchor or ".." in Path(name).parts:
+            raise ReadError(f"{folder}: the variable name {name!r} points outside the model's folder")
+        if not path.is_file():
+            raise ReadError(f"{path}: this weight file is missing")
+        records |= index_combined(path, {name: parameters[name]})
+    return records
+
+
+def copy_records(records: Iterable[Record], destination: BinaryIO) -> None:
+    spans: list[Record] = []
+    for record in records:
+        if spans and (spans[-1].file, spans[-1].end) == (record.file, record.start):
+            spans[-1] = spans[-1]._replace(end=record.end)
+        else:
+            spans.append(record)
+    for span in spans:
+        with span.file.open("rb", buffering=0) as source:
+            source.seek(span.start)
+            while left := span.end - source.tell():
+                if not destination.write(source.read(min(left, _CHUNK))):
+                    raise ReadError(f"{span.file}: it became shorter while it was being copied")
+
+
+def _read_record(file: BinaryIO, path: Path, size: int, value: Value) -> Record:
+    start = file.tell()
+    try:
+        dtype, shape = _read_header(file, size, value.kind)
+    except (struct.error, DecodeError, KeyError, ValueError):
+        raise ReadError(f"{path}: there is no tensor where {value.name} ({value.describe()}) should be") from None
+    if dtype != value.dtype or not _fits(shape, value):
+        raise ReadError(
+            f"{path}: {value.name} is {value.describe()} in the program, but {dtype}{list(shape)} in the weights"
+        )
+    data_start = file.tell()
+    end = data_start + math.prod(shape) * DTYPE_SIZES[dtype]
+    if end > size:
+        raise ReadError(f"{path}: it ends {end - size} bytes before the end of {value.name}, so it was cut short")
+    file.seek(end)
+    return Record(path, start, data_start, end, dtype, shape)
+
+
+def _read_header(file: BinaryIO, size: int, kind: str) -> tuple[str, tuple[int, ...]]:
+    def skip(count: int) -> None:
+        if file.tell() + count > size:
+            raise ValueError
+        file.seek(count, 1)
+
+    version, count = struct.unpack("<IQ", file.read(12))
+    if version:
+        raise ValueError
+    if kind == "selected_rows":
+        skip(8 * count + 8)  # the row ids and the height
+    else:
+        for _ in range(count):  # LoD levels
+            skip(*struct.unpack("<Q", file.read(8)))
+    version, length = struct.unpack("<II", file.read(8))
+    desc = TensorDesc.FromString(file.read(min(length, 1024)))
+    if version or not desc.IsInitialized() or min(desc.dims, default=0) < 0:
+        raise ValueError
+    return DTYPE_NAMES[desc.dtype], tuple(desc.dims)
+
+
+def _fits(shape: tuple[int, ...], value: Value) -> bool:
+    if value.kind == "selected_rows" or {shape, value.shape} == {(), (1,)}:
+        return True
+    return len(shape) == value.rank and all(want in (-1, got) for got, want in zip(shape, value.shape))

@@ -1,0 +1,1 @@
+"""One record of changes and findings, and its renderers."""

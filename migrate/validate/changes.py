@@ -1,0 +1,102 @@
+"""Default validation: evidence for every op that a migration changed."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+
+from migrate.formats import decode_program
+from migrate.graph import Block, Model, Op
+from migrate.rewriting.context import Step
+from migrate.translate.interface import INTERFACE_OPS
+from migrate.validate.constants import Constants
+from migrate.validate.control_flow import HANDLERS
+from migrate.validate.evidence import Evidence
+from migrate.validate.one_op import OpCheck, Side
+from migrate.validate.whole_model import check_whole
+
+_LARGEST_WHOLE_MODEL = 64 << 20
+"""Bytes of weights. Running a model whole maps them all, and memory must not grow with them."""
+
+
+def validate_changes(
+    source: Model, result: Model, content: bytes, steps: Mapping[Op, list[Step]]
+) -> dict[Op, Evidence]:
+    """`content` is `result` as it is about to be written. The "after" is read back from it."""
+    written = _read_back(result, content)
+    before, after = _side(source), _side(written)
+    replacements = _by_origin(written.main)
+    evidence: dict[Op, Evidence] = {}
+    seen: dict[Hashable, Evidence] = {}
+    for op, taken in steps.items():
+        if any(step.rule.kind == "accepted" for step in taken):
+            evidence[op] = Evidence("unchecked", "it differs in a way that was accepted with --allow")
+        elif op.type in INTERFACE_OPS:
+            evidence[op] = Evidence("signature")
+        elif not replacements[op] and not op.operands and before.constants.get(op.results[0]) is not None:
+            evidence[op] = Evidence("signature", "it is checked with the op that now holds it")
+        elif op.blocks or op.type in HANDLERS or not replacements[op]:
+            evidence[op] = Evidence("unchecked", "it can be run only as part of the whole model")
+        else:
+            evidence[op] = _check_once(OpCheck(op, replacements[op], before, after), seen)
+    if all(found.status != "failed" for found in evidence.values()):
+        pending = [op for op, found in evidence.items() if found.status == "unchecked" and _may_run_whole(found)]
+        evidence |= _from_whole_model(pending, evidence, source, written) if pending else {}
+    return evidence
+
+
+def _may_run_whole(evidence: Evidence) -> bool:
+    return not evidence.note.startswith(("there is no kernel", "the kernel for", "it differs"))
+
+
+def _check_once(check: OpCheck, seen: dict[Hashable, Evidence]) -> Evidence:
+    if found := seen.get(small := check.identity(is_shrunk=True)):
+        return found
+    exact = small if check.small == check.declared else check.identity(is_shrunk=False)
+    if exact not in seen:
+        seen[exact], was_shrunk = check.run()
+        if was_shrunk:
+            seen[small] = seen[exact]
+    return seen[exact]
+
+
+def _from_whole_model(
+    ops: list[Op], evidence: Mapping[Op, Evidence], source: Model, written: Model
+) -> dict[Op, Evidence]:
+    if sum(record.end - record.start for record in source.weights.values()) > _LARGEST_WHOLE_MODEL:
+        return {
+            op: Evidence("unchecked", f"{evidence[op].note}, which is too large: try `migrate verify`") for op in ops
+        }
+    whole, executed = check_whole(source, written)
+    if whole.status == "failed":
+        return {next((op for op in ops if op in executed), ops[0]): whole}
+    if whole.status == "unchecked":
+        return {op: Evidence("unchecked", f"{evidence[op].note}, and {whole.note}") for op in ops}
+    return {op: whole for op in ops if op in executed}
+
+
+def _read_back(result: Model, content: bytes) -> Model:
+    """The written model, with the origins and the names that the file does not keep."""
+    written = decode_program(content)
+    written.release, written.weights = result.release, result.weights
+    for meant, found in zip(result.walk(), written.walk(), strict=True):
+        found.origin = meant.origin or meant
+        if found.dialect == "pir":
+            arguments = [(a, b) for x, y in zip(meant.blocks, found.blocks) for a, b in zip(x.arguments, y.arguments)]
+            for old, new in (*zip(meant.results, found.results, strict=True), *arguments):
+                new.name = old.name
+    return written
+
+
+def _by_origin(block: Block, outer: Op | None = None) -> dict[Op | None, list[Op]]:
+    groups: dict[Op | None, list[Op]] = defaultdict(list)
+    for op in block.ops:
+        if op.origin is not outer:  # else it runs as part of the op that holds it
+            groups[op.origin].append(op)
+        for inner in op.blocks:
+            for origin, ops in _by_origin(inner, op.origin).items():
+                groups[origin] += ops
+    return groups
+
+
+def _side(model: Model) -> Side:
+    assert model.release
+    return Side(model.release, Constants(model), {value for op in model.walk() for value in op.operands})

@@ -1,0 +1,14 @@
+"""What is known about one changed op. This module is light: it is imported even when nothing is validated."""
+
+from typing import Literal, NamedTuple
+
+Status = Literal["passed", "failed", "signature", "unchecked"]
+
+
+class Evidence(NamedTuple):
+    status: Status
+    """`signature` is for ops that compute nothing, such as `feed`."""
+    note: str = ""
+    """Why it is unchecked, or how it failed."""
+    devices: tuple[str, ...] = ()
+    largest_error: float = 0.0

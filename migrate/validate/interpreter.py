@@ -1,0 +1,128 @@
+"""Runs ops on the kernels, with the meaning that they have in one release."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from migrate.catalog.signatures import nearest_signature
+from migrate.graph import Model, Op, Record, Value
+from migrate.kernels import NoKernel, Ragged
+from migrate.kernels.arguments import dense, storage_dtype
+from migrate.kernels.registry import binding_for
+from migrate.release import FIRST_WITH_SCALARS, Release
+from migrate.translate.interface import INTERFACE_OPS
+from migrate.validate.control_flow import HANDLERS
+
+
+class Memory(dict[Value, Any]):
+    """What each variable holds. A weight is mapped from disk when it is first read."""
+
+    def __init__(self, xp: Any, weights: Mapping[str, Record]) -> None:
+        self.xp, self.weights = xp, weights
+
+    def __missing__(self, value: Value) -> Any:
+        if not value.persistable or value.name not in self.weights:
+            raise NoKernel(f"no kernel has computed {value.name}")
+        self[value] = self.xp.asarray(map_weight(self.weights[value.name]))
+        return self[value]
+
+
+class Interpreter:
+    def __init__(self, release: Release, xp: Any = np, weights: Mapping[str, Record] | None = None) -> None:
+        self.release, self.xp = release, xp
+        self.memory = Memory(xp, weights or {})
+        self.supplied: dict[Any, Any] = {Release: release}
+        """Arguments that a kernel asks for by annotation."""
+        self.executed: set[Op] = set()
+
+    def put(self, value: Value, held: Any) -> None:
+        """Gives a variable a value from the host."""
+        if isinstance(held, list):
+            self.memory[value] = list(held)
+        else:
+            self.store(
+                value,
+                Ragged(self.xp.asarray(held.data), held.lod) if isinstance(held, Ragged) else self.xp.asarray(held),
+            )
+
+    def run(self, ops: Iterable[Op]) -> None:
+        for op in ops:
+            self.executed.add(op)
+            if handler := HANDLERS.get(op.type):
+                handler(self, op)
+            elif op.type not in INTERFACE_OPS:
+                self.call(op)
+
+    def call(self, op: Op) -> None:
+        binding = binding_for(op, self.release)
+        with np.errstate(all="ignore"):
+            returned = binding.kernel.function(self.xp, **binding.arguments(op, self.memory, self.supplied))
+        results = returned if type(returned) is tuple else (returned,)
+        sequences = [held for value in op.operands if isinstance(held := self.memory.get(value), Ragged)]
+        for slot, result in zip(binding.outputs, results):
+            if result is not None and op.outputs.get(slot):
+                items = result if slot in binding.lists and isinstance(result, list) else [result]
+                for value, item in zip(op.outputs[slot], items, strict=True):
+                    self.store(value, self._with_lod(item, sequences))
+        if op.type.endswith("_") and (known := nearest_signature(op.type, self.release)):
+            for result, operand in known.inplace.items():
+                for new, old in zip(op.outputs.get(result, ()), op.inputs.get(operand, ())):
+                    if new in self.memory:
+                        self.memory[old] = self.memory[new]
+
+    def store(self, value: Value, held: Any) -> None:
+        if isinstance(held, Ragged) and not held.lod:
+            held = held.data
+        if not isinstance(held, list | Ragged):
+            if held.ndim == 0 and self._has_no_scalar(value):
+                held = held.reshape(1)
+            if value.dtype == "bfloat16" and held.dtype == np.float32:
+                held = _round_to_bfloat16(self.xp, held)
+        self.memory[value] = held
+
+    def _has_no_scalar(self, value: Value) -> bool:
+        """2.5 brought 0-D results op by op, so there the declared shape decides."""
+        return self.release < FIRST_WITH_SCALARS or (self.release == FIRST_WITH_SCALARS and value.dims == (1,))
+
+    def _with_lod(self, result: Any, sequences: list[Ragged]) -> Any:
+        """A result with as many rows as an input keeps that input's sequences, unless its kernel says otherwise."""
+        if isinstance(result, list | Ragged):
+            return result
+        result = self.xp.asarray(result)
+        shared = (held.lod for held in sequences if held.data.shape[:1] == result.shape[:1])
+        return Ragged(result, next(shared, ()))
+
+
+def run_model(model: Model, feeds: Mapping[str, Any], xp: Any = np) -> tuple[list[Any], Interpreter]:
+    """The outputs in order, on the host, and the interpreter that holds every other value."""
+    assert model.release
+    interpreter = Interpreter(model.release, xp, model.weights)
+    for name, value in model.inputs.items():
+        interpreter.put(value, feeds[name])
+    interpreter.run(model.main.ops)
+    return [to_host(interpreter.memory[value]) for _, value in model.outputs], interpreter
+
+
+def to_host(held: Any) -> Any:
+    if isinstance(held, list):
+        return list(map(to_host, held))
+    array = dense(held)
+    array = array if isinstance(array, np.ndarray) else array.get()
+    return Ragged(array, held.lod) if isinstance(held, Ragged) else array
+
+
+def map_weight(record: Record) -> Any:
+    if record.end == record.data_start:
+        return np.zeros(record.shape, storage_dtype(record.dtype))
+    dtype = "uint16" if record.dtype == "bfloat16" else record.dtype
+    flat = np.memmap(record.file, np.uint8, "r", record.data_start, record.end - record.data_start)
+    array = np.asarray(flat).view(dtype).reshape(record.shape)
+    if record.dtype == "bfloat16":
+        return (array.astype(np.uint32) << 16).view(np.float32)
+    return np.require(array, requirements="A")  # records start at any byte, and BLAS needs aligned data
+
+
+def _round_to_bfloat16(xp: Any, array: Any) -> Any:
+    bits = xp.ascontiguousarray(array).view(np.uint32)
+    return ((bits + 0x7FFF + ((bits >> 16) & 1)) & 0xFFFF0000).view(np.float32).reshape(array.shape)

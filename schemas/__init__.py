@@ -1,0 +1,1 @@
+"""Generated facts about Paddle's releases, and the scripts that regenerate them."""

@@ -1,0 +1,16 @@
+from tests.support.recorded import cases
+
+
+def pytest_addoption(parser):
+    parser.addoption("--family", action="append", help="only the recorded cases of this family; repeatable")
+
+
+def pytest_generate_tests(metafunc):
+    """A test that takes `case` runs once for each recorded case."""
+    if "case" in metafunc.fixturenames:
+        chosen = [case for family in metafunc.config.getoption("family") or ["*"] for case in cases(family)]
+        if "target" in metafunc.fixturenames:
+            pairs = [(case, target) for case in chosen for target in metafunc.module.targets_of(case)]
+            metafunc.parametrize(("case", "target"), pairs, ids=[f"{case}-to-{target}" for case, target in pairs])
+        else:
+            metafunc.parametrize("case", chosen, ids=str)

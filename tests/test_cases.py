@@ -1,0 +1,54 @@
+"""Every recorded case: on our kernels as it was saved, then converted, on our kernels and on the real target."""
+
+from migrate import pipeline
+from migrate.catalog.targets import find_target
+from migrate.formats import locate
+from migrate.release import FIRST_WITH_SCALARS
+from migrate.validate.interpreter import run_model
+from tests.support.real_paddle import run_on_paddle
+from tests.support.recorded import assert_same
+
+TARGETS = {
+    "3.3": find_target("3.3"),
+    "3.3-pdmodel": find_target("3.3", "pdmodel"),
+    "3.0": find_target("3.0"),
+    "2.6": find_target("2.6"),
+    "1.8": find_target("1.8"),
+}
+
+
+def targets_of(case):
+    return [name for name, target in TARGETS.items() if target.release != case.release or name.startswith("3.3")]
+
+
+def test_kernels_give_the_recorded_outputs(case, tmp_path):
+    model, _ = pipeline.read(case.unpack(tmp_path))
+    for feeds, expected in case.runs():
+        assert_same(run_model(model, feeds)[0], expected)
+
+
+def test_converted_model_gives_the_recorded_outputs(case, target, tmp_path):
+    chosen = TARGETS[target]
+    options = pipeline.Options(chosen, allow=["scalar-output"], device="cpu")
+    outcome = pipeline.run(case.unpack(tmp_path / "old"), tmp_path / "new", options)
+    blockers = {blocked.id: f"{op and op.type}: {blocked.reason}" for op, blocked in outcome.blocked}
+    if case.expects("refused", target):
+        assert blockers
+        assert "mismatch" not in blockers, "a rule should have refused it before validation had to"
+        assert not (tmp_path / "new").exists()
+        return
+    assert not blockers
+    unchecked = {op.type: found.note for op, found in outcome.evidence.items() if found.status == "unchecked"}
+    assert case.expects("unchecked", target) or not unchecked.keys() - {"fetch", "pd_op.fetch"}, unchecked
+
+    files = locate(tmp_path / "new")
+    model, _ = pipeline.read(files)
+    again = pipeline.run(files, tmp_path / "again", pipeline.Options(chosen, dry_run=True))
+    assert not again.is_changed, again.steps or again.blocked
+    scalar_as_one = chosen.release < FIRST_WITH_SCALARS
+    for feeds, expected in case.runs():
+        assert list(model.inputs) == list(feeds)
+        assert_same(run_model(model, feeds)[0], expected, scalar_as_one)
+    if not case.expects("runtime_fault", target):
+        for feeds, expected in case.runs():
+            assert_same(run_on_paddle(chosen.release, files, feeds), expected, scalar_as_one)
