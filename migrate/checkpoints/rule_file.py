@@ -30,7 +30,7 @@ class _Entry(dict[str, Any]):
     line = 0
 
 
-class _Loader(data.YamlLoader):  # type: ignore[misc,name-defined]
+class _Loader(data.YamlLoader):  # type: ignore[misc]
     def construct_entry(self, node: yaml.MappingNode) -> _Entry:
         entry = _Entry(self.construct_mapping(node, deep=True))
         entry.line = node.start_mark.line + 1

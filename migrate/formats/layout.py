@@ -76,7 +76,7 @@ def _find_program(path: Path) -> Path:
         return path
     else:
         prefix = path.with_suffix("") if path.is_file() else path
-        found = [file for suffix in _PROGRAM_SUFFIXES if (file := _with_suffix(prefix, suffix))]
+        found = [twin for suffix in _PROGRAM_SUFFIXES if (twin := _with_suffix(prefix, suffix))]
     if not found:
         raise ReadError(f"{path}: no Paddle program found" if path.exists() else f"{path}: there is no such file")
     if len(found) > 1:

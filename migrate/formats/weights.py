@@ -30,7 +30,7 @@ def index_combined(path: Path, parameters: dict[str, Value]) -> dict[str, Record
 
 
 def index_separate(folder: Path, parameters: dict[str, Value]) -> dict[str, Record]:
-    records = {}
+    records: dict[str, Record] = {}
     for name in in_file_order(parameters):
         path = folder / name
         if Path(name).anchor or ".." in Path(name).parts:
@@ -62,7 +62,8 @@ def _read_record(file: BinaryIO, path: Path, size: int, value: Value) -> Record:
         dtype, shape = _read_header(file, size, value.kind)
     except (struct.error, DecodeError, KeyError, ValueError):
         raise ReadError(f"{path}: there is no tensor where {value.name} ({value.describe()}) should be") from None
-    if dtype != value.dtype or not _fits(shape, value):
+    # An empty tensor that was never written is saved as float32, whatever it is declared to be.
+    if (dtype != value.dtype and 0 not in shape) or not _fits(shape, value):
         raise ReadError(
             f"{path}: {value.name} is {value.describe()} in the program, but {dtype}{list(shape)} in the weights"
         )

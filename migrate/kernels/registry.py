@@ -117,7 +117,7 @@ def binding_for(op: Op, release: Release) -> Binding:
 
 def _find(op_type: str, release: Release) -> Kernel | None:
     """An in-place PIR op computes what its plain twin does."""
-    candidates = KERNELS.get(op_type) or KERNELS.get(op_type.removesuffix("_"), ())
+    candidates = KERNELS.get(op_type) or KERNELS.get(op_type.removesuffix("_"), [])
     return next((kernel for kernel in candidates if kernel.since <= release < kernel.until), None)
 
 

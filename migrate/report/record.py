@@ -52,7 +52,7 @@ def report_of(outcome: Outcome) -> Report:
             change.details.update(step.detail or op.type for step in steps if step.rule is rule or step.rule == rule)
             change.evidence[outcome.evidence[op].status if op in outcome.evidence else "unchecked"] += 1
     findings = [
-        Finding(blocked.id, "blocker", op and op.type, places.get(op), blocked.reason, blocked.advice)
+        Finding(blocked.id, "blocker", op.type if op else None, places.get(op), blocked.reason, blocked.advice)
         for op, blocked in outcome.blocked
     ]
     findings += [

@@ -67,7 +67,7 @@ def _pairs(b: Builder, returned: Any) -> list[tuple[Value, Value]]:
     elif not isinstance(returned, dict):
         returned = dict(zip(op.output_slots, returned)) if isinstance(returned, tuple) else {op.main_output: returned}
     results = {op.find(slot, op.op.outputs, "outputs"): new for slot, new in returned.items() if new is not None}
-    pairs = []
+    pairs: list[tuple[Value, Value]] = []
     for slot, old in op.op.outputs.items():
         new = results.get(slot) or (b.repeated.outputs[slot] if b.repeated else None)
         if new is not None and old:

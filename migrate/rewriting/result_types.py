@@ -134,7 +134,8 @@ def _argsort(x: Value, **_: Any) -> tuple[Value, Value]:
 
 @_rule("topk")
 def _topk(x: Value, k: Any, axis: int, **_: Any) -> tuple[Value, Value]:
-    return _argsort(_with(x, axis, *_static([k])))
+    values = _with(x, axis, *_static([k]))
+    return values, values.copy(dtype="int64")
 
 
 @_rule("reshape")
@@ -198,7 +199,7 @@ def _slice(starts: Any, ends: Any, axes: Sequence[int], decrease_axis: Sequence[
     dims = list(x.shape)
     for position, axis in enumerate(axes):
         lists = starts, ends, more.get("strides", [1] * len(axes))
-        bounds = [items if isinstance(items, Value) else items[position] for items in lists]
+        bounds: list[Any] = [items if isinstance(items, Value) else items[position] for items in lists]
         is_static = dims[axis] != -1 and not any(isinstance(bound, Value) for bound in bounds)
         dims[axis] = len(range(dims[axis])[slice(*bounds)]) if is_static else -1
     return tensor(x.dtype, *(n for axis, n in enumerate(dims) if axis not in decrease_axis))

@@ -93,6 +93,7 @@ def _constant(op: Op, held: Any, context: Context) -> Op:
         name, dtype, dims = "pd_op.full_int_array", "int64", (len(held),)
         attrs, kinds = {"value": list(map(int, held))}, {"value": "i64[]"}
     else:
+        held = float(held) if isinstance(held, str) else held
         is_wide = any(value.dtype in ("float64", "int64") for value in op.operands[:1] + op.results[:1])
         if isinstance(held, float):
             dtype = "float64" if is_wide else "float32"

@@ -1,5 +1,7 @@
 """A model's inputs, outputs and parameters, in each dialect's form."""
 
+from typing import Any
+
 from migrate.catalog.defaults import ANY_PLACE
 from migrate.graph import Block, Model, Op, Value
 from migrate.rewriting.context import Context, Rule
@@ -15,7 +17,12 @@ def pir_interface(block: Block, context: Context) -> Block:
     ops = [Op("builtin.parameter", outputs={"out": [parameters[name]]}) for name in sorted(parameters)]
     for feed in sorted((op for op in block.ops if op.type == "feed"), key=lambda op: op.attrs.get("col", 0)):
         (value,) = feed.results
-        attrs = {"name": value.name, "shape": list(value.shape), "dtype": value.dtype, "place": ANY_PLACE}
+        attrs: dict[str, Any] = {
+            "name": value.name,
+            "shape": list(value.shape),
+            "dtype": value.dtype,
+            "place": ANY_PLACE,
+        }
         kinds = {"name": "str", "shape": "int_array", "dtype": "dtype", "place": "place"}
         ops.append(_replacing(feed, Op("pd_op.data", {}, {"out": [value]}, attrs, kinds), context))
     ops += [op for op in block.ops if op.type not in INTERFACE_OPS]

@@ -63,7 +63,7 @@ def to_desc(view: OpView, row: Row) -> list[Op]:
         view.attr("dtype")  # the result's type says the same
     if "force_cpu" in known.attrs:
         op.attrs["force_cpu"] = old.attrs.get("place") == CPU_PLACE
-    op.outputs = {slot: list(values) for name, slot in row.outputs.items() if (values := old.outputs.get(name))}
+    op.outputs = {slot: list(old.outputs[name]) for name, slot in row.outputs.items() if old.outputs.get(name)}
     _refuse_leftovers(view, set(row.outputs))
     view.context.used.update(value for new in (*b.ops, op) for value in new.operands)
     return [*b.ops, op]

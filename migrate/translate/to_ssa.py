@@ -1,7 +1,7 @@
 """Turns variables, which any op may overwrite, into PIR's values, which are written once."""
 
 from migrate.errors import Blocked
-from migrate.graph import Block, Op, Value
+from migrate.graph import Block, Value
 from migrate.rewriting.context import Context
 
 STRUCTURAL_OPS: frozenset[str] = frozenset()

@@ -43,6 +43,7 @@ def draw_inputs(
 
 
 def arbitrary(value: Value, shape: Shape, rng: np.random.Generator, edges: Sequence[float] = ()) -> Any:
+    array: Any
     if value.dtype == "bool":
         array = rng.random(shape) < 0.5
     elif "int" in value.dtype:

@@ -162,10 +162,9 @@ class OpCheck:
         for op in self.replacement:
             for value in op.results:
                 held = dense(interpreter.memory.get(value))
-                is_tensor = held is not None and not isinstance(held, list)
-                if op.dialect == PIR and is_tensor and value in self.after.used:
-                    if held.dtype != storage_dtype(value.dtype):
-                        yield f"{op.type} gives {held.dtype} for {value.name}, which is declared {value.dtype}"
+                matters = op.dialect == PIR and value in self.after.used and hasattr(held, "dtype")
+                if matters and held.dtype != storage_dtype(value.dtype):
+                    yield f"{op.type} gives {held.dtype} for {value.name}, which is declared {value.dtype}"
 
     def _free_operands(self) -> Iterator[Value]:
         written: set[Value] = set()

@@ -20,12 +20,10 @@ SCRIPT = Path(migrate.__file__).parent / "validate/on_paddle.py"
 
 
 def python_of(release):
-    if release == LATEST:
-        return Path(sys.executable)
     python = Path(os.environ.get("PADDLE_RUNTIMES", ""), full_name(release), "bin/python")
-    if not python.exists():
+    if not python.exists() and release != LATEST:
         pytest.skip(f"Paddle {release} is not under $PADDLE_RUNTIMES")
-    return python
+    return python if python.exists() else Path(sys.executable)
 
 
 @cache
