@@ -1,0 +1,85 @@
+"""Convolutions, as matrix products over patches."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from migrate.kernels import Array, kernel
+from migrate.kernels.windows import (
+    Pads,
+    channels_first,
+    in_format,
+    overlap_add,
+    patches,
+    resolve_pads,
+    widened,
+)
+
+
+def convolve(
+    xp: Any, x: Array, w: Array, strides: Sequence[int], pads: Pads, dilations: Sequence[int], groups: int
+) -> Array:
+    """`x` is [batch, channels, *space] and `w` is [filters, channels / groups, *window]."""
+    return _weigh(xp, patches(xp, x, w.shape[2:], strides, pads, dilations), w, groups)
+
+
+def _weigh(xp: Any, columns: Array, w: Array, groups: int) -> Array:
+    batch, channels, _, *counts = columns.shape
+    if channels != w.shape[1] * groups:
+        raise ValueError(f"{groups} groups of {w.shape[1]} channels are not the input's {channels}")
+    filters = widened(w).reshape(groups, len(w) // groups, math.prod(w.shape[1:]))
+    products = xp.matmul(filters, widened(columns).reshape(batch, groups, filters.shape[2], math.prod(counts)))
+    return products.reshape(batch, len(w), *counts).astype(columns.dtype, copy=False)
+
+
+def _dilations(dilations: list[int], padding_algorithm: str) -> list[int]:
+    return [1] * len(dilations) if padding_algorithm == "SAME" else dilations
+
+
+@kernel("conv2d", "conv3d", "depthwise_conv2d", "pd_op.conv2d", "pd_op.conv3d", "pd_op.depthwise_conv2d")
+def conv(
+    xp: Any,
+    input: Array,
+    filter: Array,
+    strides: list[int],
+    paddings: list[int],
+    padding_algorithm: str,
+    dilations: list[int],
+    groups: int,
+    data_format: str,
+) -> Array:
+    x = channels_first(xp, input, data_format)
+    pads = resolve_pads(paddings, padding_algorithm, x.shape[2:], filter.shape[2:], strides)
+    out = convolve(xp, x, filter, strides, pads, _dilations(dilations, padding_algorithm), groups)
+    return in_format(xp, out, data_format)
+
+
+@kernel(
+    *(f"{name}(x=Input)" for name in ("conv2d_transpose", "conv3d_transpose", "depthwise_conv2d_transpose")),
+    *("pd_op.conv2d_transpose", "pd_op.conv3d_transpose", "pd_op.depthwise_conv2d_transpose"),
+)
+def conv_transpose(
+    xp: Any,
+    x: Array,
+    filter: Array,
+    strides: list[int],
+    paddings: list[int],
+    padding_algorithm: str,
+    dilations: list[int],
+    groups: int,
+    data_format: str,
+    output_size: list[int] | None,
+    output_padding: list[int] | None,
+) -> Array:
+    x, window = channels_first(xp, x, data_format), filter.shape[2:]
+    batch, channels, *space = x.shape
+    pads = resolve_pads(paddings, padding_algorithm, space, window, strides)
+    dilations = _dilations(dilations, padding_algorithm)
+    least = [(n - 1) * s + d * (k - 1) + 1 - sum(p) for n, s, d, k, p in zip(space, strides, dilations, window, pads)]
+    sizes = output_size or [n + more for n, more in zip(least, output_padding or [0] * len(space))]
+    if channels != len(filter) or not all(0 < n <= size < n + s for n, size, s in zip(least, sizes, strides)):
+        raise ValueError(f"a filter of {filter.shape} cannot take {x.shape} to {sizes}")
+    filters = widened(filter).reshape(groups, channels // groups, -1).transpose(0, 2, 1)
+    columns = xp.matmul(filters, widened(x).reshape(batch, groups, channels // groups, -1))
+    columns = columns.reshape(batch, -1, math.prod(window), *space)
+    return in_format(xp, overlap_add(xp, columns, sizes, window, strides, pads, dilations), data_format).astype(x.dtype)
