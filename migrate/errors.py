@@ -1,5 +1,8 @@
 """The errors that the tool raises on purpose."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class MigrateError(Exception):
     """The base of them all. The message names the cause and needs no traceback."""
@@ -27,3 +30,19 @@ class Blocked(MigrateError):
     def __init__(self, reason: str, advice: str = "", *, id: str = "no-equivalent") -> None:
         super().__init__(reason)
         self.reason, self.advice, self.id = reason, advice, id
+
+
+@contextmanager
+def blocking_on_failure() -> Iterator[None]:
+    """A model can be malformed in more ways than rules can foresee. Whatever they trip over, it is refused."""
+    try:
+        yield
+    except MigrateError:
+        raise
+    except Exception as error:
+        frame = error.__traceback__
+        while frame and frame.tb_next:
+            frame = frame.tb_next
+        where = f" in {frame.tb_frame.f_code.co_name}, line {frame.tb_lineno}" if frame else ""
+        reason = f"it is malformed, or has a form that no rule expects ({type(error).__name__}{where}: {error})"
+        raise Blocked(reason, "If Paddle runs this model, please report it.", id="malformed") from error

@@ -5,23 +5,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from migrate.catalog.targets import Target
-from migrate.checkpoints.ladder import Ladder
-from migrate.checkpoints.rule_file import built_in_checkpoints, read_rules
-from migrate.checkpoints.writer import Writer, tell_writer
-from migrate.errors import Blocked, ReadError
-from migrate.formats import ModelFiles, encode_program, read_model
-from migrate.formats.output import destination, plan_files, write_files
+from migrate.catalog.targets import Format, Target, layout_target
+from migrate.checkpoints.user_rules import ladder_for
+from migrate.checkpoints.writer import Writer
+from migrate.errors import Blocked, blocking_on_failure
+from migrate.formats import ModelFiles, encode_program, locate
+from migrate.formats.call_stacks import without_call_stacks
+from migrate.formats.output import Plan, output_folder, plan_files, restore_interrupted, write_files
 from migrate.graph import DESC, PIR, Model, Op
 from migrate.retarget import retarget
 from migrate.rewriting.context import Context, Step
+from migrate.source import read
 from migrate.translate.aliases import with_aliases_resolved
 from migrate.validate.evidence import Evidence
+
+__all__ = ["Options", "Outcome", "read", "run"]
 
 
 @dataclass(frozen=True)
 class Options:
-    target: Target
+    target: Target | None
+    """None changes only the layout, to `format`."""
     writer: str | None = None
     rules: Sequence[Path] = ()
     allow: Sequence[str] = ()
@@ -30,6 +34,11 @@ class Options:
     device: str = "auto"
     dry_run: bool = False
     force: bool = False
+    format: Format | None = None
+    strip_debug: bool = False
+    separate_weights: bool = False
+    runtime: Path | None = None
+    reproducer: Path | None = None
 
 
 @dataclass
@@ -43,20 +52,16 @@ class Outcome:
     result: Model | None = None
     content: bytes = b""
     """The new program, as it is or would be written."""
+    is_changed: bool = True
     steps: dict[Op, list[Step]] = field(default_factory=dict)
     """By source op, for those that changed."""
     evidence: dict[Op, Evidence] = field(default_factory=dict)
     blocked: list[tuple[Op | None, Blocked]] = field(default_factory=list)
     unknown: list[Op] = field(default_factory=list)
     """Custom ops, which were passed through."""
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    """Each an id and a message about the model as a whole."""
     written: list[Path] = field(default_factory=list)
-
-    @property
-    def is_changed(self) -> bool:
-        result, source = self.result, self.source
-        return (
-            result is None or bool(self.steps) or (result.dialect, result.version) != (source.dialect, source.version)
-        )
 
     def replacements(self) -> dict[Op, list[Op]]:
         """The ops of the result that stand for each source op."""
@@ -67,55 +72,111 @@ class Outcome:
 
 
 def run(files: ModelFiles, output: Path, options: Options) -> Outcome:
-    outcome = _convert(files, options)
-    if outcome.result is not None:
-        _validate(outcome, outcome.result, options)
-    if outcome.result is not None and not outcome.blocked and not options.dry_run:
-        to = destination(files, output, options.target.format)
-        plan = plan_files(files, outcome.result, outcome.content, to)
-        inputs = [files.program, *{record.file for record in outcome.source.weights.values()}, *files.companions()]
-        write_files(plan, inputs, options.force)
-        outcome.written = list(plan)
-    return outcome
-
-
-def read(files: ModelFiles, stated_writer: str | None = None) -> tuple[Model, Writer]:
-    """The model, with the meaning that the earliest of its possible writers gave it."""
-    model = read_model(files)
-    try:
-        writer = tell_writer(model, stated_writer)
-    except ReadError as error:
-        raise ReadError(f"{files.program}: {error}") from None
-    model.release = writer.earliest
-    return model, writer
-
-
-def _convert(files: ModelFiles, options: Options) -> Outcome:
-    ladder = Ladder([*built_in_checkpoints(), *(rule for path in options.rules for rule in read_rules(path))])
+    if not options.dry_run:
+        restore_interrupted(output_folder(output))
     source, writer = read(files, options.writer)
-    if (source.dialect, options.target.dialect) == (PIR, DESC):
-        source = with_aliases_resolved(source)
-    context = Context(source, options.target, options.allow)
-    result, blocked, unknown = retarget(context, ladder, writer.latest)
-    outcome = Outcome(files, source, writer, options.target, result, b"", dict(context.steps), {}, blocked, unknown)
-    if result is not None:
-        outcome.content = encode_program(result) if outcome.is_changed else files.program.read_bytes()
+    is_fluid = not files.program.suffix
+    target = options.target or layout_target(writer.earliest, source.dialect, options.format, is_fluid)
+    outcome = Outcome(files, source, writer, target)
+    try:
+        with blocking_on_failure():
+            _convert(outcome, options)
+            if not outcome.blocked:
+                _validate(outcome, options)
+            if options.runtime and not outcome.blocked:
+                _try_on_runtime(outcome, options.runtime)
+    except Blocked as blocked:
+        outcome.blocked.append((None, blocked))
+    if not outcome.blocked and not options.dry_run:
+        plan = _plan(outcome, output, options.separate_weights)
+        write_files(plan, files.all(source), options.force)
+        outcome.written = plan.paths
     return outcome
 
 
-def _validate(outcome: Outcome, result: Model, options: Options) -> None:
-    if options.validate and outcome.steps:
-        from migrate.validate.changes import validate_changes  # NumPy is slow to import
+def _convert(outcome: Outcome, options: Options) -> None:
+    source, target = outcome.source, outcome.target
+    result: Model | None = source
+    if options.target:
+        ladder, outcome.notes = ladder_for(source, target, options.rules)
+        if (source.dialect, target.dialect) == (PIR, DESC):
+            source = outcome.source = with_aliases_resolved(source)
+        context = Context(source, target, options.allow)
+        result, outcome.blocked, outcome.unknown = retarget(context, ladder, outcome.writer.latest)
+        outcome.steps = dict(context.steps)
+    if result is None:
+        return
+    stamps = [(model.dialect, model.version, model.op_versions) for model in (source, result)]
+    outcome.result = without_call_stacks(result) if options.strip_debug else result
+    if outcome.result is not result:
+        outcome.notes.append(("strip-debug", "the stored call stacks are dropped"))
+    outcome.is_changed = bool(outcome.steps) or stamps[0] != stamps[1] or outcome.result is not result
+    stored = b"" if outcome.is_changed else outcome.files.program.read_bytes()
+    # A json that an editor has saved in another encoding is written anew, in the one that Paddle reads.
+    is_loadable = stored and (result.dialect == DESC or (stored.startswith(b"{") and b"\0" not in stored[:4]))
+    outcome.content = stored if is_loadable else encode_program(outcome.result)
 
-        outcome.evidence = validate_changes(outcome.source, result, outcome.content, outcome.steps)
+
+def _validate(outcome: Outcome, options: Options) -> None:
+    assert outcome.result
+    if options.validate and (outcome.steps or options.device == "gpu"):
+        # NumPy is slow to import, so these wait until they are needed.
+        from migrate.validate.changes import validate_changes
+        from migrate.validate.devices import find_devices
+
+        devices = find_devices(options.device)
+        outcome.evidence = validate_changes(outcome.source, outcome.result, outcome.content, outcome.steps, devices)
     else:
         outcome.evidence = dict.fromkeys(outcome.steps, Evidence("unchecked", "validation is off"))
     for op, evidence in outcome.evidence.items():
         if evidence.status == "failed":
             rules = ", ".join(dict.fromkeys(step.rule.id for step in outcome.steps[op]))
             reason = f"after {rules} it gives other results: {evidence.note}"
-            advice = "If the rule is yours, correct it. If it is built in, please report this."
-            outcome.blocked.append((op, Blocked(reason, advice, id="mismatch")))
+            outcome.blocked.append((op, Blocked(reason, _mismatch_advice(outcome, op, options), id="mismatch")))
         elif evidence.status == "unchecked" and options.strict:
             reason = f"its change is unchecked: {evidence.note}"
             outcome.blocked.append((op, Blocked(reason, "Leave out --strict to accept that.", id="unchecked")))
+
+
+def _mismatch_advice(outcome: Outcome, op: Op, options: Options) -> str:
+    assert outcome.result
+    inputs = outcome.evidence[op].inputs
+    advice = "If the rule is yours, correct it; if it is built in, please report this."
+    if inputs is None or outcome.blocked:
+        return advice
+    if options.reproducer is None:
+        return f"{advice} --reproducer FOLDER saves a small case."
+    from migrate.validate.reproducer import save_reproducer
+
+    ops = outcome.replacements()[op]
+    return (
+        f"{advice} See it with: {save_reproducer(options.reproducer, op, ops, inputs, outcome.source, outcome.result)}"
+    )
+
+
+def _try_on_runtime(outcome: Outcome, python: Path) -> None:
+    import tempfile
+
+    from migrate.validate.devices import CPU
+    from migrate.validate.verify import verify_models
+
+    with tempfile.TemporaryDirectory() as scratch:
+        plan = _plan(outcome, Path(scratch), separate_weights=False)
+        write_files(plan, (), force=False)
+        files = locate(plan.program)
+        found = verify_models(outcome.source, read(files)[0], files, None, [CPU], python)
+    if found.status == "different":
+        advice = "Check that --runtime has the target's release. If it has, please report this."
+        outcome.blocked.append((None, Blocked(f"run whole, it differs: {found.note}", advice, id="runtime-mismatch")))
+    for run in found.runtime:
+        is_runtime_fault = run.status in ("different", "failed") and found.runtime[0].status == "same"
+        said = {"same": "gives the original's outputs", "ran": f"runs it, with nothing to compare: {found.note}"}
+        message = f"Paddle's {run.loader} {said.get(run.status, f'does not get it right: {run.note}')}"
+        if is_runtime_fault:
+            message += ". The plain executor does, so the fault is the runtime's"
+        outcome.notes.append(("runtime-fault" if is_runtime_fault else "runtime", message))
+
+
+def _plan(outcome: Outcome, output: Path, separate_weights: bool) -> Plan:
+    assert outcome.result
+    return plan_files(outcome.files, outcome.result, outcome.content, output, outcome.target.format, separate_weights)

@@ -11,7 +11,7 @@ from migrate.catalog.mapping import rows
 from migrate.catalog.releases import LATEST, RELEASES, op_versions, version_number
 from migrate.catalog.signatures import nearest_signature, signature
 from migrate.checkpoints.ladder import Ladder
-from migrate.errors import Blocked
+from migrate.errors import Blocked, blocking_on_failure
 from migrate.graph import DESC, PIR, Block, Model, Op
 from migrate.release import FIRST_WITH_SCALARS, Release
 from migrate.rewriting import registry
@@ -76,7 +76,8 @@ class _Engine:
         ops = []
         for op in block.ops:
             try:
-                ops += self.settle(op, (), 0)
+                with blocking_on_failure():
+                    ops += self.settle(op, (), 0)
             except Blocked as blocked:
                 self.blocked.append((op.origin or op, blocked))
                 for inner in op.blocks:

@@ -83,6 +83,14 @@ def find_target(name: str, format: str | None = None, skip: tuple[str, ...] = ()
     return Target(str(release), release, chosen, _quirks_of(str(release), skip))
 
 
+def layout_target(release: Release, dialect: Dialect, format: Format | None, is_fluid: bool) -> Target:
+    """For a model that stays on its own release and only has its files rearranged."""
+    own: Format = "pir" if dialect == PIR else "fluid" if is_fluid else "pdmodel"
+    if format and (format == "pir") != (own == "pir"):
+        raise UsageError(f"going from {own} to {format} changes more than the layout: use `migrate convert`")
+    return Target(str(release), release, format or own)
+
+
 def _consumer(name: str, facts: dict[str, Any], format: str | None, skip: tuple[str, ...]) -> Target:
     if format not in (None, facts["format"]):
         raise UsageError(f"{name} is written as --format {facts['format']}, not {format}")

@@ -126,6 +126,8 @@ class _Writer:
                 content = self.indices[op.blocks[content]]
             elif kind == "block[]":
                 content = [self.indices[op.blocks[position]] for position in content]
+            elif kind.startswith("str"):
+                content = list(map(_bytes, content)) if kind == "str[]" else _bytes(content)
             elif kind.startswith("scalar"):
                 content = list(map(_scalar, content)) if kind == "scalar[]" else _scalar(content)
             _attribute(message, name, kind, content)
@@ -135,6 +137,10 @@ class _Writer:
 
 def _attribute(message: Any, name: str, kind: str, content: Any) -> None:
     message.attrs.add(name=name, kind=ATTRIBUTE_CODES[kind], **{ATTRIBUTE_FIELDS[kind]: content})
+
+
+def _bytes(text: str | bytes) -> bytes:
+    return text if isinstance(text, bytes) else text.encode(errors="surrogateescape")
 
 
 def _scalar(number: Any) -> dict[str, Any]:

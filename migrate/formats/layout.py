@@ -5,7 +5,10 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from migrate.errors import ReadError
+from migrate.graph import Model
 
+SIBLING_SUFFIXES = (".pdparams", ".pdopt", ".meta", ".pdiparams.info")
+"""Pickles and other files that share the program's stem and go along unread."""
 _PROGRAM_SUFFIXES = (".pdmodel", ".json")
 _FLUID_PROGRAMS = ("__model__", "model", "__model__.json")
 _FLUID_WEIGHTS = ("__params__", "params", "weights", "model.pdiparams")
@@ -31,6 +34,11 @@ class ModelFiles:
     def sibling(self, suffix: str) -> Path | None:
         """The file that has the program's stem and this suffix, in any case."""
         return _with_suffix(self.program.parent / self.stem, suffix)
+
+    def all(self, model: Model) -> set[Path]:
+        """Every file of the model."""
+        siblings = filter(None, (self.params, *map(self.sibling, SIBLING_SUFFIXES)))
+        return {self.program, *siblings, *self.companions(), *(record.file for record in model.weights.values())}
 
     def companions(self) -> list[Path]:
         """Configuration and dictionaries that belong with the model."""

@@ -11,25 +11,29 @@ from typing import Any
 from migrate.catalog.releases import PIR_RELEASES
 from migrate.catalog.signatures import Signature, signature
 from migrate.errors import ReadError
+from migrate.formats import limits
 from migrate.formats.pir_codec import Json, decode_attribute, decode_name, decode_type
 from migrate.graph import PIR, Block, Model, Op, Value, Vector
 
 
 def read_pir(content: bytes) -> Model:
+    limits.check_op_count(content.count(b'"O"'))
     try:
         document = json.loads(content)
-    except ValueError as error:
-        raise ReadError(f"it is not valid json, so it may be damaged or cut short ({error})") from None
+    except (ValueError, RecursionError) as error:
+        raise ReadError(f"it is json that is damaged or cut short ({error}). Copy or download it again") from None
     header = document.get("base_code") if isinstance(document, dict) else None
     if not isinstance(header, dict) or header.get("magic") != "pir":
-        raise ReadError("it is json, but not a Paddle program")
+        raise ReadError("it is json, but not a Paddle program. Give the one that lies beside the .pdiparams")
     version = header.get("version")
     if not isinstance(version, int) or version not in PIR_RELEASES:
-        raise ReadError(f"it has PIR version {version}, and the known ones are 1 to {max(PIR_RELEASES)}")
+        raise ReadError(
+            f"it has PIR version {version}, and the known ones are 1 to {max(PIR_RELEASES)}. Update migrate"
+        )
     try:
         (region,) = document["program"]["regions"]
         main = _Reader(version).region(region)
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
         raise ReadError(f"it does not have the structure of a PIR program ({error!r})") from None
     model = Model(PIR, main, version, release=PIR_RELEASES[version])
     _name_values(model)
@@ -40,9 +44,12 @@ class _Reader:
     def __init__(self, version: int) -> None:
         self.release = PIR_RELEASES[version]
         self.values: dict[int, list[Value]] = {0: []}
+        self.depth = 0
 
     def region(self, region: Json) -> Block:
         (encoded,) = region["blocks"]
+        limits.check_nesting(self.depth)
+        self.depth += 1
         block = Block(arguments=[value for argument in encoded["args"] for value in self.define(argument, "#")])
         for op in encoded["ops"]:
             if op["#"] == "p":
@@ -51,6 +58,7 @@ class _Reader:
                 self.wiring(op)
             else:
                 block.ops.append(self.op(op))
+        self.depth -= 1
         return block
 
     def define(self, result: Json, key: str = "%") -> list[Value]:
@@ -72,6 +80,8 @@ class _Reader:
     def parameter(self, encoded: Json) -> Op:
         (value,) = self.define(encoded["O"])
         _, is_parameter, _, value.name = encoded["A"]
+        if not isinstance(value.name, str):
+            raise ReadError("a parameter has no name")
         persistable, stop_gradient, _ = encoded.get("OA", (1, 1, 0))
         value.is_parameter, value.persistable = bool(is_parameter), bool(persistable)
         value.stop_gradient = bool(stop_gradient)

@@ -1,4 +1,4 @@
-"""Weight records: indexed and copied, never loaded whole."""
+"""Weight records: where each lies, and whether it fits the program. Their data is never read here."""
 
 import math
 import struct
@@ -10,14 +10,13 @@ from google.protobuf.message import DecodeError
 
 from migrate.errors import ReadError
 from migrate.formats.messages import TensorDesc
+from migrate.formats.transaction import is_inside
 from migrate.graph import DTYPE_NAMES, DTYPE_SIZES, Record, Value
-
-_CHUNK = 1 << 20
 
 
 def in_file_order(names: Iterable[str]) -> list[str]:
     """A combined file holds no names: its records follow the bytewise order of them."""
-    return sorted(names, key=str.encode)
+    return sorted(names, key=lambda name: name.encode(errors="surrogatepass"))
 
 
 def index_combined(path: Path, parameters: dict[str, Value]) -> dict[str, Record]:
@@ -25,35 +24,17 @@ def index_combined(path: Path, parameters: dict[str, Value]) -> dict[str, Record
     with path.open("rb") as file:
         records = {name: _read_record(file, path, size, parameters[name]) for name in in_file_order(parameters)}
         if extra := size - file.tell():
-            raise ReadError(f"{path}: {extra} bytes are left after the program's {len(records)} tensors")
+            raise ReadError(f"{extra} bytes are left after the program's {len(records)} tensors")
     return records
 
 
-def index_separate(folder: Path, parameters: dict[str, Value]) -> dict[str, Record]:
-    records: dict[str, Record] = {}
-    for name in in_file_order(parameters):
-        path = folder / name
-        if Path(name).anchor or ".." in Path(name).parts:
-            raise ReadError(f"{folder}: the variable name {name!r} points outside the model's folder")
-        if not path.is_file():
-            raise ReadError(f"{path}: this weight file is missing")
-        records |= index_combined(path, {name: parameters[name]})
-    return records
-
-
-def copy_records(records: Iterable[Record], destination: BinaryIO) -> None:
-    spans: list[Record] = []
-    for record in records:
-        if spans and (spans[-1].file, spans[-1].end) == (record.file, record.start):
-            spans[-1] = spans[-1]._replace(end=record.end)
-        else:
-            spans.append(record)
-    for span in spans:
-        with span.file.open("rb", buffering=0) as source:
-            source.seek(span.start)
-            while left := span.end - source.tell():
-                if not destination.write(source.read(min(left, _CHUNK))):
-                    raise ReadError(f"{span.file}: it became shorter while it was being copied")
+def separate_files(folder: Path, parameters: Iterable[str]) -> dict[str, Path]:
+    """The file of each weight, where they have one each."""
+    if outside := [name for name in parameters if not is_inside(name)]:
+        raise ReadError(
+            f"it has no combined weights, and the variable {outside[0]!r} would be read from outside its folder"
+        )
+    return {name: folder / name for name in in_file_order(parameters)}
 
 
 def _read_record(file: BinaryIO, path: Path, size: int, value: Value) -> Record:
@@ -61,16 +42,14 @@ def _read_record(file: BinaryIO, path: Path, size: int, value: Value) -> Record:
     try:
         dtype, shape = _read_header(file, size, value.kind)
     except (struct.error, DecodeError, KeyError, ValueError):
-        raise ReadError(f"{path}: there is no tensor where {value.name} ({value.describe()}) should be") from None
+        raise ReadError(f"there is no tensor where {value.name} ({value.describe()}) should be") from None
     # An empty tensor that was never written is saved as float32, whatever it is declared to be.
     if (dtype != value.dtype and 0 not in shape) or not _fits(shape, value):
-        raise ReadError(
-            f"{path}: {value.name} is {value.describe()} in the program, but {dtype}{list(shape)} in the weights"
-        )
+        raise ReadError(f"{value.name} is {value.describe()} in the program, but {dtype}{list(shape)} in the weights")
     data_start = file.tell()
     end = data_start + math.prod(shape) * DTYPE_SIZES[dtype]
     if end > size:
-        raise ReadError(f"{path}: it ends {end - size} bytes before the end of {value.name}, so it was cut short")
+        raise ReadError(f"it was cut short, {end - size} bytes before the end of {value.name}")
     file.seek(end)
     return Record(path, start, data_start, end, dtype, shape)
 

@@ -1,7 +1,7 @@
 """Default validation: evidence for every op that a migration changed."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 
 from migrate.formats import decode_program
 from migrate.graph import Block, Model, Op
@@ -9,6 +9,7 @@ from migrate.rewriting.context import Step
 from migrate.translate.interface import INTERFACE_OPS
 from migrate.validate.constants import Constants
 from migrate.validate.control_flow import HANDLERS
+from migrate.validate.devices import Device
 from migrate.validate.evidence import Evidence
 from migrate.validate.one_op import OpCheck, Side
 from migrate.validate.whole_model import check_whole
@@ -18,7 +19,7 @@ _LARGEST_WHOLE_MODEL = 64 << 20
 
 
 def validate_changes(
-    source: Model, result: Model, content: bytes, steps: Mapping[Op, list[Step]]
+    source: Model, result: Model, content: bytes, steps: Mapping[Op, list[Step]], devices: Sequence[Device]
 ) -> dict[Op, Evidence]:
     """`content` is `result` as it is about to be written. The "after" is read back from it."""
     written = _read_back(result, content)
@@ -36,7 +37,7 @@ def validate_changes(
         elif op.blocks or op.type in HANDLERS or not replacements[op]:
             evidence[op] = Evidence("unchecked", "it can be run only as part of the whole model")
         else:
-            evidence[op] = _check_once(OpCheck(op, replacements[op], before, after), seen)
+            evidence[op] = _check_once(OpCheck(op, replacements[op], before, after, devices), seen)
     if all(found.status != "failed" for found in evidence.values()):
         pending = [op for op, found in evidence.items() if found.status == "unchecked" and _may_run_whole(found)]
         evidence |= _from_whole_model(pending, evidence, source, written) if pending else {}

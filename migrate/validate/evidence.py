@@ -1,6 +1,6 @@
 """What is known about one changed op. This module is light: it is imported even when nothing is validated."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Status = Literal["passed", "failed", "signature", "unchecked"]
 
@@ -12,3 +12,5 @@ class Evidence(NamedTuple):
     """Why it is unchecked, or how it failed."""
     devices: tuple[str, ...] = ()
     largest_error: float = 0.0
+    inputs: dict[str, Any] | None = None
+    """By variable name, those on which it failed."""

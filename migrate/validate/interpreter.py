@@ -1,6 +1,6 @@
 """Runs ops on the kernels, with the meaning that they have in one release."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from migrate.kernels.registry import binding_for
 from migrate.release import FIRST_WITH_SCALARS, Release
 from migrate.translate.interface import INTERFACE_OPS
 from migrate.validate.control_flow import HANDLERS
+from migrate.validate.feeds import bind_inputs
 
 
 class Memory(dict[Value, Any]):
@@ -94,14 +95,29 @@ class Interpreter:
         return Ragged(result, next(shared, ()))
 
 
-def run_model(model: Model, feeds: Mapping[str, Any], xp: Any = np) -> tuple[list[Any], Interpreter]:
-    """The outputs in order, on the host, and the interpreter that holds every other value."""
+def run_model(
+    model: Model, feeds: Mapping[str, Any], xp: Any = np, observe: Callable[[Op, Interpreter], None] | None = None
+) -> tuple[list[Any], Interpreter]:
+    """The outputs in order, on the host, and the interpreter. `observe` is called after each op of the main block."""
     assert model.release
     interpreter = Interpreter(model.release, xp, model.weights)
-    for name, value in model.inputs.items():
-        interpreter.put(value, feeds[name])
-    interpreter.run(model.main.ops)
+    for value, held in bind_inputs(model, feeds).items():
+        interpreter.put(value, held)
+    kept = {value for _, value in model.outputs}
+    last_mention = {value: op for op in model.main.ops for value in _mentioned(op)}
+    for op in model.main.ops:
+        interpreter.run([op])
+        if observe:
+            observe(op, interpreter)
+        for value in _mentioned(op):
+            if last_mention[value] is op and value not in kept:
+                interpreter.memory.pop(value, None)  # so that memory follows the widest layer, not the whole model
     return [to_host(interpreter.memory[value]) for _, value in model.outputs], interpreter
+
+
+def _mentioned(op: Op) -> list[Value]:
+    ops = (op, *(inner for block in op.blocks for inner in block.walk()))
+    return [value for each in ops for value in (*each.operands, *each.results)]
 
 
 def to_host(held: Any) -> Any:

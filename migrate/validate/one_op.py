@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from migrate.catalog.attributes import HINTS
-from migrate.graph import PIR, Op, Shape, Value
+from migrate.graph import PIR, Block, Op, Shape, Value
 from migrate.kernels import NoKernel
 from migrate.kernels.arguments import dense, storage_dtype
 from migrate.kernels.registry import binding_for
 from migrate.release import FIRST_WITH_SCALARS, Release
 from migrate.validate import shapes
-from migrate.validate.compare import compare, is_vacuous
+from migrate.validate.compare import Difference, compare, is_vacuous, worst
 from migrate.validate.constants import Constants
+from migrate.validate.devices import CPU, Device
 from migrate.validate.evidence import Evidence
 from migrate.validate.inputs import draw_inputs
 from migrate.validate.interpreter import Interpreter, to_host
@@ -40,8 +41,8 @@ class Side:
 class OpCheck:
     """Variables are matched by name, which rewrites and translations keep."""
 
-    def __init__(self, op: Op, replacement: Sequence[Op], before: Side, after: Side) -> None:
-        self.op, self.replacement, self.before, self.after = op, replacement, before, after
+    def __init__(self, op: Op, replacement: Sequence[Op], before: Side, after: Side, devices: Sequence[Device]) -> None:
+        self.op, self.replacement, self.before, self.after, self.devices = op, replacement, before, after, devices
         operands = dict.fromkeys(op.operands)
         self.constants = {value: held for value in operands if (held := before.constants.get(value)) is not None}
         self.free = [value for value in operands if value not in self.constants]
@@ -102,13 +103,14 @@ class OpCheck:
             except _Invalid as error:
                 invalid = error
                 continue
-            evidence = self._run_replacement(inputs, expected)
-            if evidence.status != "passed":
-                return evidence
-            errors.append(evidence.largest_error)
+            for device in self.devices:
+                mismatch, largest = self._run_on(device, inputs, expected)
+                if mismatch:
+                    return Evidence("failed", mismatch, (device.name,), largest, inputs)
+                errors.append(largest)
         if not errors:
             raise invalid
-        return Evidence("passed", "", ("cpu",), max(errors))
+        return Evidence("passed", "", tuple(device.name for device in self.devices), max(errors))
 
     def _run_original(self, sizes: list[Shape], rng: np.random.Generator) -> tuple[dict[str, Any], dict[Value, Any]]:
         interpreter = Interpreter(self.before.release)
@@ -130,32 +132,37 @@ class OpCheck:
             raise _Invalid("the result is empty or all NaN")
         return {value.name: held for value, held in inputs.items()}, expected
 
-    def _run_replacement(self, inputs: dict[str, Any], expected: dict[Value, Any]) -> Evidence:
-        interpreter = Interpreter(self.after.release)
-        for value in self._free_operands():
-            held = inputs[value.name] if value.name in inputs else self.after.constants.get(value)
+    def _run_on(self, device: Device, inputs: dict[str, Any], expected: dict[Value, Any]) -> Difference:
+        """The replacement, and on a GPU the original too, against what the original gave on the CPU."""
+        difference = self._run(self.replacement, self.after, device, inputs, expected)
+        if device is CPU or difference.mismatch:
+            return difference
+        return worst([difference, self._run([self.op], self.before, device, inputs, expected)])
+
+    def _run(
+        self, ops: Sequence[Op], side: Side, device: Device, inputs: dict[str, Any], expected: dict[Value, Any]
+    ) -> Difference:
+        interpreter = Interpreter(side.release, device.xp)
+        for value in free_operands(ops):
+            held = inputs[value.name] if value.name in inputs else side.constants.get(value)
             if held is None:
                 raise NoKernel(f"its replacement also reads {value.name}")
             interpreter.put(value, held)
         try:
-            interpreter.run(self.replacement)
+            interpreter.run(ops)
         except NoKernel:
             raise
         except Exception as error:
-            return Evidence("failed", f"its replacement does not run ({type(error).__name__}: {error})", ("cpu",))
-        results = {value.name: value for op in self.replacement for value in op.results}
-        largest = 0.0
+            return Difference(f"it does not run ({type(error).__name__}: {error})")
+        results = {value.name: value for op in ops for value in op.results}
+        differences = [Difference(fault) for fault in self._misdeclared(interpreter)]
         for value, old in expected.items():
             if value.name not in results:
-                return Evidence("failed", f"nothing computes {value.name} any more", ("cpu",))
+                return Difference(f"nothing computes {value.name} any more")
             new = to_host(interpreter.memory[results[value.name]])
-            difference = compare(old, new, value.dtype, scalar_as_one=self.after.release < FIRST_WITH_SCALARS)
-            if difference.mismatch:
-                return Evidence("failed", f"in {value.name}, {difference.mismatch}", ("cpu",), difference.largest_error)
-            largest = max(largest, difference.largest_error)
-        if fault := next(self._misdeclared(interpreter), None):
-            return Evidence("failed", fault, ("cpu",))
-        return Evidence("passed", "", ("cpu",), largest)
+            mismatch, largest = compare(old, new, value.dtype, scalar_as_one=side.release < FIRST_WITH_SCALARS)
+            differences.append(Difference(mismatch and f"in {value.name}, {mismatch}", largest))
+        return worst(differences)
 
     def _misdeclared(self, interpreter: Interpreter) -> Iterator[str]:
         """PIR picks kernels by the declared types, so they have to be true."""
@@ -166,13 +173,6 @@ class OpCheck:
                 if matters and held.dtype != storage_dtype(value.dtype):
                     yield f"{op.type} gives {held.dtype} for {value.name}, which is declared {value.dtype}"
 
-    def _free_operands(self) -> Iterator[Value]:
-        written: set[Value] = set()
-        for top in self.replacement:
-            for op in (top, *(inner for block in top.blocks for inner in block.walk())):
-                yield from (value for value in op.operands if value not in written)
-                written.update(op.results, *(block.arguments for block in op.blocks))
-
     def _scalar_shape(self) -> Shape:
         return (1,) if self.before.release < FIRST_WITH_SCALARS else ()
 
@@ -180,3 +180,13 @@ class OpCheck:
         held = [item for op in (self.op, *self.replacement) for name, item in op.attrs.items() if name not in HINTS]
         held += [array.ravel().tolist() for array in map(dense, self.constants.values()) if array.size <= 8]
         return {n for item in held for n in (item if isinstance(item, list) else [item]) if isinstance(n, int)}
+
+
+def free_operands(ops: Sequence[Op]) -> list[Value]:
+    """What the ops read before any of them has written it."""
+    free: dict[Value, None] = {}
+    written: set[Value] = set()
+    for op in Block(list(ops)).walk():
+        free |= {value: None for value in op.operands if value not in written}
+        written.update(op.results, *(block.arguments for block in op.blocks))
+    return list(free)
