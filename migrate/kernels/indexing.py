@@ -1,0 +1,175 @@
+"""Ops that read or write the elements that another tensor picks."""
+
+from typing import Any
+
+import numpy as np
+
+from migrate.kernels import Array, kernel
+from migrate.kernels.domains import Draw, indices
+
+_ALONG_AXIS = indices(lambda draw: draw["x"].shape[draw["axis"]])
+
+
+def _coordinates(draw: Draw) -> Any:
+    """Rows of positions along the leading axes."""
+    depth = min(draw.shape[-1], draw["x"].ndim)
+    return draw.rng.integers(0, draw["x"].shape[:depth], (*draw.shape[:-1], depth))
+
+
+def _resized(draw: Draw, shape: Any) -> Any:
+    return np.resize(draw.value, shape)
+
+
+@kernel(
+    "gather(axis=Axis|axis)",
+    "index_select(axis=dim)",
+    "pd_op.gather",
+    "pd_op.index_select",
+    ignoring="overwrite",
+    domain={"axis": lambda draw: draw["x"].ndim - 1, "index": _ALONG_AXIS},
+)
+def gather(xp: Any, x: Array, index: Array, axis: int = 0) -> Array:
+    return xp.take(x, index.squeeze(1) if index.ndim == 2 else index, axis)
+
+
+@kernel("gather_nd", "pd_op.gather_nd", domain={"index": _coordinates})
+def gather_nd(xp: Any, x: Array, index: Array) -> Array:
+    if index.shape[-1] == 0:
+        return xp.broadcast_to(x, (*index.shape[:-1], *x.shape))
+    return x[tuple(xp.moveaxis(index, -1, 0))]
+
+
+@kernel(
+    "index_sample",
+    "take_along_axis(x=Input)",
+    "pd_op.index_sample",
+    "pd_op.take_along_axis(x=arr, index=indices)",
+    domain={"index": _ALONG_AXIS},
+)
+def take_along_axis(xp: Any, x: Array, index: Array, axis: int = 1) -> Array:
+    return x[_along(xp, index, axis)]
+
+
+def _along(xp: Any, index: Array, axis: int) -> tuple[Array, ...]:
+    """Paddle does not broadcast the index: on the other axes it covers the start of the tensor."""
+    grid = list(xp.ix_(*map(xp.arange, index.shape)))
+    grid[axis] = index
+    return tuple(grid)
+
+
+def _rows_of_updates(draw: Draw) -> Any:
+    index = draw["index"]
+    return _resized(draw, (*index.shape[:1], *draw["x"].shape[1:]))
+
+
+@kernel(
+    "scatter(index=Ids)",
+    "pd_op.scatter",
+    domain={"index": indices(lambda draw: len(draw["x"])), "updates": _rows_of_updates},
+)
+def scatter(xp: Any, x: Array, index: Array, updates: Array, overwrite: bool) -> Array:
+    """Without `overwrite`, the rows that are named are cleared and then summed into."""
+    rows, result = index.reshape(-1), x.copy()
+    updates = updates.reshape(-1, *x.shape[1:])[: rows.size]
+    result[rows] = updates if overwrite else 0
+    if not overwrite:
+        xp.add.at(result, rows, updates)
+    return result
+
+
+def _one_per_coordinate(draw: Draw) -> Any:
+    return _resized(draw, (*draw["index"].shape[:-1], *draw["x"].shape[draw["index"].shape[-1] :]))
+
+
+@kernel("scatter_nd_add", "pd_op.scatter_nd_add", domain={"index": _coordinates, "updates": _one_per_coordinate})
+def scatter_nd_add(xp: Any, x: Array, index: Array, updates: Array) -> Array:
+    result = x.copy()
+    xp.add.at(result, tuple(xp.moveaxis(index, -1, 0)), updates)
+    return result
+
+
+def _one_per_index(draw: Draw) -> Any:
+    return _resized(draw, np.take(draw["x"], draw["index"], draw["axis"]).shape)
+
+
+@kernel("index_add", "pd_op.index_add", domain={"index": _ALONG_AXIS, "add_value": _one_per_index})
+def index_add(xp: Any, x: Array, index: Array, add_value: Array, axis: int) -> Array:
+    result = x.copy()
+    xp.add.at(result, (*[slice(None)] * (axis % x.ndim), index), add_value)
+    return result
+
+
+def _advanced_index(draw: Draw) -> list[Any]:
+    """Masks have the shape of the axes that they cover, and positions lie inside theirs."""
+    drawn, axis, shape = [], 0, draw["x"].shape
+    for index in draw.tensors:
+        is_mask = index.dtype == bool
+        covered = shape[axis : axis + (index.ndim if is_mask else 1)]
+        drawn.append(draw.rng.random(covered) < 0.5 if is_mask else draw.rng.integers(0, covered[0], index.shape))
+        axis += len(covered)
+    return drawn
+
+
+def _assignable(draw: Draw) -> Any:
+    room = draw["x"][tuple(draw["indices"])].shape
+    fitting = (*[1] * draw.value.ndim, *room)[len(room) :]
+    return _resized(draw, [1 if size == 1 else fit for size, fit in zip(draw.shape, fitting)])
+
+
+@kernel("index_put", "pd_op.index_put", domain={"indices": _advanced_index, "value": _assignable})
+def index_put(xp: Any, x: Array, indices: list[Array], value: Array, accumulate: bool) -> Array:
+    result = x.copy()
+    value = value.reshape(()) if value.size == 1 else value
+    if accumulate:
+        xp.add.at(result, tuple(indices), value)
+    else:
+        result[tuple(indices)] = value
+    return result
+
+
+@kernel(
+    "put_along_axis(x=Input)",
+    "pd_op.put_along_axis(x=arr, index=indices, value=values)",
+    domain={"index": _ALONG_AXIS},
+)
+def put_along_axis(xp: Any, x: Array, index: Array, value: Array, axis: int, reduce: str, include_self: bool) -> Array:
+    places, result = _along(xp, index, axis), x.copy()
+    value = value[tuple(map(slice, index.shape))]
+    if reduce == "assign":
+        result[places] = value
+        return result
+    combine = {"add": xp.add, "mean": xp.add, "amax": xp.maximum, "amin": xp.minimum}.get(reduce, xp.multiply)
+    if not include_self:
+        result[places] = value if reduce in ("amax", "amin") else int(combine is xp.multiply)
+    combine.at(result, places, value)
+    if reduce != "mean":
+        return result
+    counts = xp.full(x.shape, int(include_self))
+    xp.add.at(counts, places, 1)
+    return (result / xp.maximum(counts, 1)).astype(x.dtype)
+
+
+@kernel("where", "pd_op.where")
+def where(xp: Any, condition: Array, x: Array, y: Array) -> Array:
+    return xp.where(condition, x, y)
+
+
+@kernel("where_index", "pd_op.nonzero", "restrict_nonzero", "pd_op.restrict_nonzero", ignoring="total_true_num")
+def nonzero(xp: Any, condition: Array) -> Array:
+    return xp.argwhere(condition).astype("int64")
+
+
+@kernel("masked_select", "pd_op.masked_select")
+def masked_select(xp: Any, x: Array, mask: Array) -> Array:
+    x, mask = xp.broadcast_arrays(x, mask)
+    return x[mask].reshape(-1)
+
+
+@kernel("masked_fill", "pd_op.masked_fill")
+def masked_fill(xp: Any, x: Array, mask: Array, value: Array) -> Array:
+    return xp.where(mask, value.astype(x.dtype), x)
+
+
+@kernel("multiplex", "pd_op.multiplex(x=inputs, ids=index)", domain={"ids": indices(lambda draw: len(draw["x"]))})
+def multiplex(xp: Any, x: list[Array], ids: Array) -> Array:
+    return xp.stack(x)[ids.reshape(-1), xp.arange(ids.size)]

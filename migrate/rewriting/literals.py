@@ -1,0 +1,43 @@
+"""Constants that keep every digit, although Paddle passes most of them through a float64."""
+
+import struct
+from collections.abc import Sequence
+
+from migrate.graph import Value, is_integer
+from migrate.rewriting.builder import Builder
+from migrate.rewriting.view import Ints, OpView
+
+_HALF = 1 << 32
+
+
+def fits_double(number: complex) -> bool:
+    return not isinstance(number, int) or float(number) == number
+
+
+def fits_single(number: float) -> bool:
+    return abs(number) < 3e38 and struct.unpack("f", struct.pack("f", number))[0] == number
+
+
+def spelled(number: float) -> str:
+    """As `str_value` has it. Paddle's parser rejects numbers too small to be normal."""
+    return "0.0" if 0 < abs(number) < 2.3e-308 else repr(number)
+
+
+def fill_value(op: OpView) -> float:
+    """What a `fill_constant` fills with: `str_value` overrides `value`."""
+    text, value = op.attr("str_value"), op.attr("value")
+    if not text:
+        return value
+    return int(text) if is_integer(op.dtype() or "") and text.lstrip("-").isdigit() else float(text)
+
+
+def exact_fill(b: Builder, shape: Ints, value: float, dtype: str) -> Value:
+    if fits_double(value):
+        return b.full(shape, value, dtype)
+    high, low = divmod(int(value), _HALF)
+    return b.add(b.multiply(b.full(shape, high, dtype), _HALF), low)
+
+
+def exact_constant(b: Builder, values: Sequence[int], dtype: str, shape: Sequence[int]) -> Value:
+    high = b.constant([value // _HALF for value in values], dtype, shape)
+    return b.add(b.multiply(high, _HALF), b.constant([value % _HALF for value in values], dtype, shape))

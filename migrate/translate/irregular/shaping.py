@@ -1,0 +1,34 @@
+"""Ops that one dialect has as two, or under an older name."""
+
+from migrate.rewriting import Builder, Number, Value, translation
+
+
+@translation("pd_op.shape64")
+def shape64_to_desc(b: Builder, input: Value) -> Value:
+    """Readers of a ProgramDesc know only the `shape` that gives int32."""
+    return b.cast(b.shape(input), "int64")
+
+
+@translation("split", when=lambda op: op.attr("num") > 0, ignoring="sections")
+def even_split_to_pir(b: Builder, x: Value, *, axis: Number, num: int) -> list[Value]:
+    """PIR has an op of its own for a split into equal parts."""
+    return b.split_with_num(x, axis, num=num, like=list(b.op.outputs()))
+
+
+@translation("pd_op.split_with_num")
+def even_split_to_desc(b: Builder, x: Value, *, axis: Number, num: int) -> list[Value]:
+    """A ProgramDesc's `split` also makes equal parts."""
+    along = {"AxisTensor": b.cast(axis, "int32")} if isinstance(axis, Value) else {"axis": int(axis)}
+    return b.desc("split", X=x, num=num, **along, like=list(b.op.outputs()))
+
+
+@translation("tril_triu")
+def triangle_to_pir(b: Builder, x: Value, *, diagonal: int, lower: bool) -> Value:
+    """PIR has one op for each triangle."""
+    return b.pir("tril" if lower else "triu", x, diagonal=diagonal)
+
+
+@translation("pd_op.tril pd_op.triu")
+def triangle_to_desc(b: Builder, x: Value, *, diagonal: int) -> Value:
+    """A ProgramDesc has one op for both triangles."""
+    return b.desc("tril_triu", X=x, diagonal=diagonal, lower="tril" in b.op.type)
