@@ -9,7 +9,7 @@
 - op: relu6
   version:
     - checkpoint: The upper bound is now always 6.
-      since: "2.5"
+      since: "2.6"
       action:
         - rewrite: relu6_as_clip
         - delete_attr: threshold
@@ -21,4 +21,4 @@
       id: scalar-results
       since: "2.5"
       action:
-        - rewrite: scalar_as_one_element
+        - rewrite: total_as_one_element
