@@ -1,0 +1,117 @@
+"""Simulated quantisation. Its arithmetic keeps Paddle's order, since a last bit can move a value by a whole step."""
+
+import math
+
+from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
+
+QUANTISERS = """fake_quantize_abs_max fake_quantize_dequantize_abs_max fake_quantize_range_abs_max
+    fake_channel_wise_quantize_abs_max fake_channel_wise_quantize_dequantize_abs_max
+    fake_quantize_moving_average_abs_max fake_quantize_dequantize_moving_average_abs_max"""
+STATISTICS = ("OutScale", "OutScales", "OutState", "OutAccum")
+
+_FOR_TRAINING = "InAccum InState Iter moving_rate window_size"
+_UNREAD_BY_LINEAR = f"{_FOR_TRAINING} ZeroPoint bit_length qmin is_test"
+_FLOAT8_LIMITS = (448, 57344)
+_JUST_UNDER_HALF = 0.5 - 2**-25
+"""Adding 0.5 itself would carry the float32 below 0.5 up to 1."""
+
+
+def _steps(bit_length: int) -> int:
+    return 2 ** (bit_length - 1) - 1
+
+
+def _along(b: Builder, scale: Value, x: Value, axis: int) -> Value:
+    return scale if axis < 0 else b.reshape(scale, [-1, *[1] * (x.rank - axis - 1)])
+
+
+def _quantised(b: Builder, x: Value, scale: Value, steps: int, round_type: int) -> Value:
+    nudge = b.scale(b.cast(b.less_equal(scale, 1e-30), scale.dtype), 1e-6)
+    factor = b.scale(b.divide(b.full_like(scale, 1), b.add(scale, nudge)), float(steps))
+    if round_type == 0:
+        return b.clip(b.round(b.multiply(x, factor)), -steps - 1.0, float(steps))
+    magnitude = b.multiply(b.minimum(b.abs(x), scale), factor)
+    return b.multiply(b.floor(b.scale(magnitude, 1.0, bias=_JUST_UNDER_HALF)), b.sign(x))
+
+
+def _restored(b: Builder, whole: Value, scale: Value, steps: float) -> Value:
+    return b.divide(b.multiply(b.cast(whole, scale.dtype), scale), float(steps))
+
+
+def _refuse_training(b: Builder) -> None:
+    if not b.op.attr("is_test"):
+        raise Blocked("it updates its scale on every run, as in training", "Export the model for inference.")
+
+
+def unwritten(op: OpView) -> dict[str, Value]:
+    """The statistics among the outputs, each standing for itself."""
+    return {slot: op.output(slot) for slot in STATISTICS if op.outputs(slot) and op.output(slot).persistable}
+
+
+@stand_in(QUANTISERS, ignoring=_FOR_TRAINING)
+@rewrite(ignoring=_FOR_TRAINING)
+def quantise_by_arithmetic(
+    b: Builder, x: Value, in_scale: Value | None, *, bit_length: int, round_type: int = 1, quant_axis: int = -1
+) -> dict[str, Value]:
+    """Plain arithmetic gives the same steps, ties included."""
+    statistics = unwritten(b.op)
+    if in_scale:
+        _refuse_training(b)
+        scale = in_scale
+    elif quant_axis >= 0 and b.op.attr("is_test") and "dequantize" not in b.op.type:
+        scale = b.op.output("OutScale")
+    else:
+        others = [axis for axis in range(x.rank) if axis != quant_axis]
+        scale = b.reshape(b.max(b.abs(x), others, keepdim=True) if others else b.abs(x), [-1])
+        statistics["OutScale"] = scale
+    scale = _along(b, scale, x, quant_axis)
+    whole = _quantised(b, x, scale, _steps(bit_length), round_type)
+    return statistics | {"Out": _restored(b, whole, scale, _steps(bit_length)) if "dequantize" in b.op.type else whole}
+
+
+@stand_in("moving_average_abs_max_scale", ignoring=f"{_FOR_TRAINING} is_test")
+def observer_as_identity(b: Builder, x: Value) -> dict[str, Value]:
+    """It only watches its input."""
+    return {"Out": x}
+
+
+@stand_in("fake_dequantize_max_abs dequantize_abs_max")
+def dequantise_by_arithmetic(b: Builder, x: Value, scale: Value, *, max_range: float) -> Value:
+    """It multiplies by the size of a step."""
+    return _restored(b, x, scale, max_range)
+
+
+@stand_in("fake_channel_wise_dequantize_max_abs")
+@rewrite(when=lambda op: op.attr("quant_axis") != 0 or op.attr("x_num_col_dims") != 1)
+def dequantise_channels_by_arithmetic(
+    b: Builder, x: Value, scales: list[Value], *, quant_bits: list[int], quant_axis: int, x_num_col_dims: int
+) -> Value:
+    """It multiplies each channel by the size of its step."""
+    steps = math.prod(map(_steps, quant_bits[: len(scales)]))
+    if len(scales) == 1:
+        return _restored(b, x, _along(b, scales[0], x, quant_axis), steps)
+    return _restored(b, b.multiply(x, _along(b, scales[0], x, x_num_col_dims)), scales[1], steps)
+
+
+def _range_is_not_that_of_bit_length(op: OpView) -> bool:
+    return op.attr("qmax", 127) != _steps(op.attr("bit_length"))
+
+
+@rewrite(when=_range_is_not_that_of_bit_length, keeps_gradient=True)
+def range_from_bit_length(b: Builder, *, bit_length: int) -> Value:
+    return b.again(qmin=-_steps(bit_length) - 1, qmax=_steps(bit_length))
+
+
+@stand_in("quantize_linear dequantize_linear", ignoring=_UNREAD_BY_LINEAR)
+@rewrite(when=_range_is_not_that_of_bit_length, ignoring=_UNREAD_BY_LINEAR)
+def linear_quantisation_by_arithmetic(
+    b: Builder, x: Value, scale: Value, *, quant_axis: int, qmax: int, round_type: int, only_observer: bool
+) -> Value:
+    """Plain arithmetic gives the same steps. Paddle's kernels never read the zero point."""
+    if only_observer:
+        return x
+    if "dequantize" in b.op.type:
+        return _restored(b, x, _along(b, scale, x, quant_axis), qmax)
+    _refuse_training(b)
+    if qmax in _FLOAT8_LIMITS:
+        raise Blocked(f"it rounds to 8-bit floats, which {b.target.title} does not have")
+    return _quantised(b, x, _along(b, scale, x, quant_axis), qmax, round_type)
