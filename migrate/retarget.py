@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from migrate.catalog.mapping import rows
 from migrate.catalog.releases import LATEST, RELEASES, op_versions, version_number
-from migrate.catalog.signatures import nearest_signature, signature
+from migrate.catalog.signatures import is_custom, nearest_signature, signature
 from migrate.checkpoints.ladder import Ladder
 from migrate.errors import Blocked, blocking_on_failure
 from migrate.graph import DESC, PIR, Block, Model, Op
@@ -61,8 +61,12 @@ def retarget(context: Context, ladder: Ladder, newest_writer: Release) -> Retarg
     model = replace(source, dialect=target.dialect, main=main, release=target.release)
     if target.dialect == PIR:
         model = replace(model, version=RELEASES[target.release].pir or 0, op_versions={}, detached=[], stored=None)
-    elif source.dialect == PIR or context.writer != target.release or not source.version:
-        model.version, model.op_versions = version_number(target.release), op_versions(target.release)
+    else:
+        if source.dialect == PIR or context.writer != target.release or not source.version:
+            model.version, model.op_versions = version_number(target.release), op_versions(target.release)
+        counts = source.op_versions | {checkpoint.op: checkpoint.ordinal or 0 for checkpoint in ladder.pending}
+        custom = {op.type: counts[op.type] for op in engine.unknown if op.type in counts}
+        model.op_versions = model.op_versions | custom
     return Retargeted(model, [], engine.unknown)
 
 
@@ -105,14 +109,14 @@ class _Engine:
             return self.ladder.move(op, self.newest_writer, self.context, doubt=self.newest_writer), None
         if op.dialect != self.target.dialect:
             return (None, None) if op.type in STRUCTURAL_OPS else self.cross(op, op.release, lineage)
-        is_custom = nearest_signature(op.type) is None
-        if not is_custom and not self.target.has(op.type):
+        is_undefined = nearest_signature(op.type) is None
+        if not is_undefined and not self.target.has(op.type):
             return self.replace_missing(op, op.release, lineage)
-        if is_custom and (former := self.ladder.former_self(op, self.context)):
+        if is_undefined and (former := self.ladder.former_self(op, self.context)):
             return [former], None
         if op.release != self.target.release:
             return self.ladder.move(op, self.target.release, self.context), None
-        if is_custom:
+        if is_undefined:
             self.pass_through(op)
         return self.work_around(op), None
 
@@ -160,7 +164,7 @@ class _Engine:
         return rule not in view.op.applied and rule.applies_to(view)
 
     def pass_through(self, op: Op) -> None:
-        if op.type in ("cf.yield", "pd_op.if", "pd_op.while") or nearest_signature(op.type.removesuffix("_grad")):
+        if not is_custom(op.type):
             return
         if op.type == "cinn_launch" or self.target.supported is not None or op.type.startswith("pd_op."):
             raise self.missing(op)

@@ -8,6 +8,7 @@ from migrate.catalog.releases import LATEST, RELEASES
 from migrate.release import FIRST_WITH_PIR, OLDEST, Release
 
 _MEASURED = [release for release, facts in RELEASES.items() if facts.wheel]
+_PIR_STRUCTURE = ("builtin.parameter", "cf.yield", "pd_op.if", "pd_op.while")
 
 
 class Signature(NamedTuple):
@@ -45,6 +46,11 @@ def nearest_signature(op_type: str, release: Release = LATEST) -> Signature | No
     later = [other for other in _MEASURED if other > release]
     order = [release, *earlier, *later] if RELEASES[release].wheel else [release, later[0], *earlier, *later[1:]]
     return next((found for other in order if (found := signature(op_type, other)) is not None), None)
+
+
+def is_custom(op_type: str) -> bool:
+    """Whether no release knows the op. Backward ops and PIR's structure have no signatures, but are Paddle's."""
+    return op_type not in _PIR_STRUCTURE and nearest_signature(op_type.removesuffix("_grad")) is None
 
 
 def _inferred(op_type: str, release: Release) -> Signature | None:

@@ -51,7 +51,7 @@ class DeleteAttr(Action):
         if self.default is not None and same(op.attrs.get(self.name), self.default):
             return None
         dropped = _drop(op, self.name)
-        return dropped if self.default is None else _put(op, self.name, self.default)
+        return _put(op, self.name, self.default) or dropped
 
 
 @dataclass(eq=False)
@@ -69,7 +69,7 @@ class ModifyAttr(Action):
         return self._carry(op, self.default, {new: old for old, new in (self.values or {}).items()})
 
     def _carry(self, op: Op, implied: Any, spellings: dict[Any, Any]) -> str | None:
-        pinned = None if implied is None else _put(op, self.name, implied)
+        pinned = _put(op, self.name, implied)
         held = op.attrs.get(self.name)
         if isinstance(held, list) or held not in spellings:
             return pinned
@@ -197,7 +197,7 @@ def same(held: Any, expected: Any) -> bool:
 
 
 def _put(op: Op, name: str, value: Any) -> str | None:
-    if name in op.attrs or op.has(name):
+    if value is None or name in op.attrs or op.has(name):
         return None
     op.attrs[name] = value
     return f"+ {name} = {value!r}"

@@ -1,7 +1,7 @@
 """Carries an op from one release to another: up through its checkpoints in order, or down through their inverses."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from migrate.catalog.mapping import rows
@@ -21,7 +21,9 @@ _ATTRIBUTE_ACTIONS = (actions.AddAttr, actions.DeleteAttr, actions.ModifyAttr, a
 
 
 class Ladder:
-    def __init__(self, checkpoints: Iterable[Checkpoint]) -> None:
+    def __init__(self, checkpoints: Iterable[Checkpoint], pending: Sequence[Checkpoint] = ()) -> None:
+        """`pending` have no release: the model's op version map says that it has yet to pass them."""
+        self.pending = pending
         self.by_op: dict[str, list[Checkpoint]] = defaultdict(list)
         self.by_new_name: dict[str, list[Checkpoint]] = defaultdict(list)
         for checkpoint in checkpoints:
@@ -45,7 +47,8 @@ class Ladder:
         start = op.release or context.writer
         is_up = destination >= start
         moved, is_changed = op.copy(), False
-        for checkpoint, action in self._route(op.type, start, destination):
+        route = [(c, action) for c in self.pending if c.op == op.type and op.release is None for action in c.actions]
+        for checkpoint, action in (*route, *self._route(op.type, start, destination)):
             if (action, is_up) in op.applied:
                 continue
             is_in_doubt = doubt is not None and start < checkpoint.since <= doubt
@@ -63,7 +66,7 @@ class Ladder:
                 moved.applied |= {(action, is_up)}
                 is_changed = True
             if moved.type != op.type and action is checkpoint.actions[-1]:
-                destination = checkpoint.since  # from here on it has another op's checkpoints
+                destination = max(checkpoint.since, start)  # from here on it has another op's checkpoints
                 break
         moved.release = destination
         moved.stored = None if is_changed else op.stored

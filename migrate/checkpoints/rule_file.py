@@ -1,6 +1,5 @@
 """Reads checkpoints from files in the format of `op_version.yaml`."""
 
-import difflib
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -9,12 +8,16 @@ from typing import Any, NamedTuple
 import yaml
 
 from migrate.catalog import data
+from migrate.catalog.releases import known_release
 from migrate.checkpoints import actions
 from migrate.checkpoints.actions import Action
-from migrate.errors import RuleError
-from migrate.release import Release
+from migrate.checkpoints.yaml_text import Entry, Mistake, literal, load_yaml
+from migrate.errors import RuleError, UsageError
+from migrate.release import OLDEST, Release
 from migrate.rewriting import registry
 from migrate.rewriting.context import Rule
+
+LARGEST_RULE_FILE = 1 << 20
 
 
 class Checkpoint(NamedTuple):
@@ -22,128 +25,146 @@ class Checkpoint(NamedTuple):
     since: Release
     rule: Rule
     actions: list[Action]
-
-
-class _Entry(dict[str, Any]):
-    """A YAML mapping that remembers its line."""
-
-    line = 0
-
-
-class _Loader(data.YamlLoader):  # type: ignore[misc]
-    def construct_entry(self, node: yaml.MappingNode) -> _Entry:
-        entry = _Entry(self.construct_mapping(node, deep=True))
-        entry.line = node.start_mark.line + 1
-        return entry
-
-
-_Loader.add_constructor("tag:yaml.org,2002:map", _Loader.construct_entry)
-
-
-class _Mistake(Exception):
-    def __init__(self, entry: Any, message: str) -> None:
-        super().__init__(f"{getattr(entry, 'line', 1)}: {message}")
+    ordinal: int | None = None
+    """Set where the entry has no `since`: it is pending while a model's op version map holds a lower number."""
 
 
 @cache
 def built_in_checkpoints() -> list[Checkpoint]:
     files = sorted(data.folder("versions").glob("op_version*.yaml"))
-    return [checkpoint for file in files for checkpoint in read_rules(file)]
+    return [checkpoint for file in files for checkpoint in read_rules(file, is_ours=True)]
 
 
-def read_rules(path: Path) -> list[Checkpoint]:
+def read_rules(path: Path, is_ours: bool = False) -> list[Checkpoint]:
     registry.load()
     try:
-        entries = yaml.load(path.read_bytes(), _Loader) or []
+        if path.stat().st_size > LARGEST_RULE_FILE:
+            raise RuleError(f"{path}: it is larger than the limit for a rule file, {LARGEST_RULE_FILE >> 20} MiB")
+        entries = load_yaml(path.read_bytes(), is_ours) or []
         return [checkpoint for entry in _entries(entries, None, "the file") for checkpoint in _checkpoints(entry)]
     except OSError as error:
         raise RuleError(f"{path}: {error.strerror}") from None
-    except yaml.YAMLError as error:
-        raise RuleError(f"{path}: it is not valid YAML: {error}") from None
-    except _Mistake as mistake:
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise RuleError(f"{path}:{line}: it is not valid YAML: {error.problem}") from None
+    except Mistake as mistake:
         raise RuleError(f"{path}:{mistake}") from None
+    # PyYAML lets these escape for a bad date or tag, or for deep nesting.
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError, RecursionError) as error:
+        raise RuleError(f"{path}: it is not valid YAML: {error}") from None
 
 
-def _checkpoints(entry: _Entry) -> Iterable[Checkpoint]:
+def _checkpoints(entry: Entry) -> Iterable[Checkpoint]:
     _expect(entry, required=("op", "version"))
     ops = entry["op"] if isinstance(entry["op"], list) else [entry["op"]]
-    for step in _entries(entry["version"], entry, "`version`"):
-        _expect(step, required=("checkpoint", "since", "action"), optional=("id", "evidence"))
+    for position, step in enumerate(_entries(entry["version"], entry, "`version`"), start=1):
+        _expect(step, required=("checkpoint", "action"), optional=("since", "id", "evidence"))
         try:
-            since = Release.parse(str(step["since"]))
-        except ValueError as error:
-            raise _Mistake(step, str(error)) from None
-        for op in map(str, ops):
-            rule = Rule(step.get("id", f"{op}@{since}"), "checkpoint", str(step["checkpoint"]), since)
-            yield Checkpoint(
-                op, since, rule, [_action(item, op) for item in _entries(step["action"], step, "`action`")]
-            )
+            since = known_release(str(step["since"])) if "since" in step else None
+        except UsageError as error:
+            raise Mistake(step, str(error)) from None
+        for op in (_name(item, entry, "op") for item in ops):
+            default_id = f"{op}@{since}" if since else f"{op}#{position}"
+            rule = Rule(str(step.get("id", default_id)), "checkpoint", " ".join(str(step["checkpoint"]).split()), since)
+            listed = [_action(item, op) for item in _entries(step["action"], step, "`action`")]
+            yield Checkpoint(op, since or OLDEST, rule, listed, None if since else position)
 
 
-def _action(entry: _Entry, op: str) -> Action:
+def _action(entry: Entry, op: str) -> Action:
     verb = next((key for key in entry if key in _VERBS), None)
     if verb is None:
-        raise _Mistake(entry, _unknown("action", next(iter(entry), ""), _VERBS))
+        raise Mistake(entry, _unknown("action", next(iter(entry), ""), _VERBS))
     required, optional, make = _VERBS[verb]
     _expect(entry, (verb, *required), (*optional, "comment"))
-    return make(str(entry[verb]), entry, op)
+    return make(_name(entry[verb], entry, verb), entry, op)
 
 
-def _enum(entry: _Entry, key: str) -> list[str]:
+def _name(held: Any, entry: Entry, key: str) -> str:
+    if not isinstance(held, str) or not held.strip():
+        raise Mistake(entry, f"`{key}` needs a name, not {held!r}. Put it in quotes if YAML reads it as something else")
+    return held.strip()
+
+
+def _value(entry: Entry, key: str) -> Any:
+    held = literal(entry.get(key))
+    items = held if isinstance(held, list) else [] if held is None else [held]
+    if not all(isinstance(item, bool | int | float | str) for item in items):
+        raise Mistake(entry, f"`{key}` must be a number, a boolean, a string or a list of them")
+    return held
+
+
+def _spellings(entry: Entry) -> dict[Any, Any]:
+    held = entry.get("values", {})
+    if not isinstance(held, dict) or not all(isinstance(new, bool | int | float | str) for new in held.values()):
+        raise Mistake(entry, "`values` must map each old value to its new one, as in {-1: 3}")
+    return held
+
+
+def _enum(entry: Entry, key: str) -> list[str]:
     named = data.versions("enums")
     if isinstance(entry[key], list):
         return list(map(str, entry[key]))
     if str(entry[key]) not in named:
-        raise _Mistake(entry, _unknown("enum", entry[key], named))
+        raise Mistake(entry, _unknown("enum", entry[key], named))
     return named[entry[key]]
 
 
-def _rewrite(entry: _Entry, key: str) -> str:
-    name = str(entry.get(key, ""))
-    if name and name not in registry.REWRITES:
-        raise _Mistake(entry, _unknown("rewrite", name, registry.REWRITES))
-    return name
+def _rewritten(name: str, entry: Entry, op: str) -> Action:
+    up, back = (str(entry.get(key, "")) for key in ("rewrite", "back"))
+    for function in filter(None, (up, back)):
+        if function not in registry.REWRITES:
+            raise Mistake(entry, _unknown("rewrite", function, registry.REWRITES))
+    return actions.Rewritten(up, back)
 
 
-_Maker = Callable[[str, _Entry, str], Action]
-_VERBS: dict[str, tuple[tuple[str, ...], tuple[str, ...], _Maker]] = {
-    "add_attr": (("default",), (), lambda name, e, op: actions.AddAttr(name, e["default"])),
-    "delete_attr": ((), ("default",), lambda name, e, op: actions.DeleteAttr(name, e.get("default"))),
+def _renaming(part: str) -> "_Verb":
+    return ("to",), (), lambda name, entry, op: actions.Rename(name, _name(entry["to"], entry, "to"), part)
+
+
+_Verb = tuple[tuple[str, ...], tuple[str, ...], Callable[[str, Entry, str], Action]]
+"""The keys that an action needs, those that it may have, and how it is made."""
+_VERBS: dict[str, _Verb] = {
+    "add_attr": (("default",), (), lambda name, e, op: actions.AddAttr(name, _value(e, "default"))),
+    "delete_attr": ((), ("default",), lambda name, e, op: actions.DeleteAttr(name, _value(e, "default"))),
     "modify_attr": (
         (),
         ("default", "was", "values"),
-        lambda name, e, op: actions.ModifyAttr(name, e.get("default"), e.get("was"), e.get("values")),
+        lambda name, e, op: actions.ModifyAttr(name, _value(e, "default"), _value(e, "was"), _spellings(e)),
     ),
     "add_input": ((), (), lambda name, e, op: actions.AddInput(name)),
     "delete_input": ((), (), lambda name, e, op: actions.DeleteInput(name)),
     "add_output": ((), (), lambda name, e, op: actions.AddOutput(name)),
     "delete_output": ((), (), lambda name, e, op: actions.DeleteOutput(name)),
     "fix_bug": ((), (), lambda name, e, op: actions.FixBug(name)),
-    "rename_attr": (("to",), (), lambda name, e, op: actions.Rename(name, str(e["to"]), "attrs")),
-    "rename_input": (("to",), (), lambda name, e, op: actions.Rename(name, str(e["to"]), "inputs")),
-    "rename_output": (("to",), (), lambda name, e, op: actions.Rename(name, str(e["to"]), "outputs")),
+    "rename_attr": _renaming("attrs"),
+    "rename_input": _renaming("inputs"),
+    "rename_output": _renaming("outputs"),
     "rename_op": ((), (), lambda name, e, op: actions.RenameOp(name, op)),
     "remap_enum": (("from", "to"), (), lambda name, e, op: actions.RemapEnum(name, _enum(e, "from"), _enum(e, "to"))),
-    "rewrite": ((), ("back",), lambda name, e, op: actions.Rewritten(_rewrite(e, "rewrite"), _rewrite(e, "back"))),
-    "back": ((), ("rewrite",), lambda name, e, op: actions.Rewritten(_rewrite(e, "rewrite"), _rewrite(e, "back"))),
+    "rewrite": ((), ("back",), _rewritten),
+    "back": ((), ("rewrite",), _rewritten),
 }
 
 
-def _entries(items: Any, parent: _Entry | None, what: str) -> list[_Entry]:
-    if not isinstance(items, list) or not all(isinstance(item, _Entry) for item in items):
-        raise _Mistake(parent, f"{what} must be a list, each item of which starts with `- name: value`")
+def _entries(items: Any, parent: Entry | None, what: str) -> list[Entry]:
+    if not isinstance(items, list) or not all(isinstance(item, Entry) for item in items):
+        raise Mistake(parent, f"{what} must be a list, each item of which starts with `- name: value`")
     return items
 
 
-def _expect(entry: _Entry, required: tuple[str, ...], optional: tuple[str, ...] = ()) -> None:
+def _expect(entry: Entry, required: tuple[str, ...], optional: tuple[str, ...] = ()) -> None:
     for key in entry:
         if key not in required and key not in optional:
-            raise _Mistake(entry, _unknown("key", key, required + optional))
+            raise Mistake(entry, _unknown("key", key, required + optional))
     for key in required:
         if key not in entry:
-            raise _Mistake(entry, f"`{key}` is missing")
+            raise Mistake(entry, f"`{key}` is missing")
 
 
 def _unknown(what: str, name: Any, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(str(name), list(known), n=1)
-    return f"unknown {what} `{name}`" + (f". Did you mean `{close[0]}`?" if close else "")
+    import difflib
+
+    choices = list(known)
+    close = difflib.get_close_matches(str(name), choices, n=1)
+    hint = f"Did you mean `{close[0]}`?" if close else f"Choose from {', '.join(choices)}" * (len(choices) < 20)
+    return f"unknown {what} `{name}`. {hint}".strip()

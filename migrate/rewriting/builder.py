@@ -86,7 +86,12 @@ class Builder:
             op.outputs[slot] = self._results(op, chosen) if chosen else type(values)(map(self.context.fresh, values))
         self.ops.append(op)
         main = op.outputs[view.main_output]
-        return main if "list" in view.signature.outputs[view.main_output] else main[0]
+        return main if "list" in view.signature.outputs.get(view.main_output, "") else main[0]
+
+    def redeclare(self, value: Value, *, dtype: str | None = None, dims: Sequence[int] | None = None) -> None:
+        """Corrects a type that the source declares wrongly. A ProgramDesc's runtime did not care, but PIR's does."""
+        value.dtype, value.dims = dtype or value.dtype, value.dims if dims is None else tuple(dims)
+        value.stored = None
 
     def concede(self, id: str, reason: str) -> None:
         """Blocks the op on a difference that a user may accept, unless they have."""

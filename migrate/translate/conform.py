@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from migrate.catalog import attributes
+from migrate.catalog import attributes, data
 from migrate.catalog.defaults import CPU_PLACE, pir_defaults
 from migrate.catalog.releases import LATEST
 from migrate.catalog.signatures import Signature, nearest_signature, signature
@@ -53,6 +53,8 @@ def _refuse_unknown(op: Op, known: Signature, context: Context) -> None:
     lost = attributes.unread(op, context.writer, accepted | stray)
     if op.stored is None:
         lost += [name for name in attributes.unread(op, LATEST, accepted) if name not in lost]
+    if op.type.removeprefix("pd_op.").removesuffix("_") in ("all_reduce", "reduce"):
+        _check_enum(op, "reduce_type")
     lost += [
         f"output {slot}"
         for slot, values in op.outputs.items()
@@ -60,6 +62,12 @@ def _refuse_unknown(op: Op, known: Signature, context: Context) -> None:
     ]
     if lost:
         raise Blocked(f"it uses {', '.join(lost)}, which {op.type} does not have on {context.target.title}")
+
+
+def _check_enum(op: Op, name: str) -> None:
+    count = len(data.versions("enums")[name])
+    if not 0 <= op.attrs.get(name, 0) < count:
+        raise Blocked(f"{name} is {op.attrs[name]}, but only 0 to {count - 1} are defined", id="bad-enum")
 
 
 def _shape_pir(op: Op, known: Signature, context: Context) -> list[Op]:

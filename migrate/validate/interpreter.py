@@ -9,6 +9,7 @@ from migrate.catalog.signatures import nearest_signature
 from migrate.graph import Model, Op, Record, Value
 from migrate.kernels import NoKernel, Ragged
 from migrate.kernels.arguments import dense, storage_dtype
+from migrate.kernels.collectives import Ranks
 from migrate.kernels.registry import binding_for
 from migrate.release import FIRST_WITH_SCALARS, Release
 from migrate.translate.interface import INTERFACE_OPS
@@ -33,7 +34,7 @@ class Interpreter:
     def __init__(self, release: Release, xp: Any = np, weights: Mapping[str, Record] | None = None) -> None:
         self.release, self.xp = release, xp
         self.memory = Memory(xp, weights or {})
-        self.supplied: dict[Any, Any] = {Release: release}
+        self.supplied: dict[Any, Any] = {Release: release, Ranks: Ranks()}
         """Arguments that a kernel asks for by annotation."""
         self.executed: set[Op] = set()
 
