@@ -1,7 +1,7 @@
 """read -> apply checkpoints -> translate -> check signatures -> validate -> write. A dry run omits the last step."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from migrate.source import read
 from migrate.translate.aliases import with_aliases_resolved
 from migrate.validate.evidence import Evidence
 
-__all__ = ["Options", "Outcome", "read", "run"]
+__all__ = ["Options", "Outcome", "read", "run", "write"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class Options:
     device: str = "auto"
     dry_run: bool = False
     force: bool = False
+    replaceable: Collection[Path] = ()
+    """Existing files that may be replaced without `force`."""
     format: Format | None = None
     strip_debug: bool = False
     separate_weights: bool = False
@@ -63,6 +65,10 @@ class Outcome:
     """Each an id and a message about the model as a whole."""
     written: list[Path] = field(default_factory=list)
 
+    @property
+    def inputs(self) -> list[Path]:
+        return sorted(self.files.all(self.source))
+
     def replacements(self) -> dict[Op, list[Op]]:
         """The ops of the result that stand for each source op."""
         found = defaultdict(list)
@@ -88,10 +94,15 @@ def run(files: ModelFiles, output: Path, options: Options) -> Outcome:
     except Blocked as blocked:
         outcome.blocked.append((None, blocked))
     if not outcome.blocked and not options.dry_run:
-        plan = _plan(outcome, output, options.separate_weights)
-        write_files(plan, files.all(source), options.force)
-        outcome.written = plan.paths
+        write(outcome, output, options)
     return outcome
+
+
+def write(outcome: Outcome, output: Path, options: Options) -> None:
+    """The last step, which a set of models takes only once all of them have passed."""
+    plan = _plan(outcome, output, options.separate_weights)
+    write_files(plan, outcome.inputs, plan.paths + plan.foreign if options.force else options.replaceable)
+    outcome.written = plan.paths
 
 
 def _convert(outcome: Outcome, options: Options) -> None:
@@ -162,7 +173,7 @@ def _try_on_runtime(outcome: Outcome, python: Path) -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         plan = _plan(outcome, Path(scratch), separate_weights=False)
-        write_files(plan, (), force=False)
+        write_files(plan, (), ())
         files = locate(plan.program)
         found = verify_models(outcome.source, read(files)[0], files, None, [CPU], python)
     if found.status == "different":

@@ -11,7 +11,8 @@ from migrate.release import OLDEST, Release
 
 HINTS = frozenset(
     """op_callstack op_device op_namescope op_role op_role_var with_quant_attr struct_name place force_cpu place_type
-    use_model_parallel use_cudnn use_mkldnn use_onednn use_quantizer use_addto exhaustive_search workspace_size_MB fuse_with_relu
+    use_model_parallel use_cudnn use_mkldnn use_onednn use_quantizer use_addto exhaustive_search workspace_size_MB
+    fuse_with_relu
     mkldnn_data_type onednn_data_type x_data_format y_data_format force_fp32_output skip_eager_deletion_vars
     Scale_in Scale_in_eltwise Scale_out Scale_weights Scale_x Scale_y scale_out scale_x scale_y in_dtype infer_flags
     is_sparse is_distributed remote_prefetch grad_inplace trainer_id height_sections epmap table_names slot

@@ -1,7 +1,7 @@
 """Decides which files a model becomes, and writes them without harming anything that is already there."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +32,12 @@ class Plan(NamedTuple):
     @property
     def paths(self) -> list[Path]:
         return [self.folder / name for name in self.files]
+
+    @property
+    def foreign(self) -> list[Path]:
+        """Where a loader would pick up files that are not this model's."""
+        names = [self.params, f"{self.params}.info"] if self.program.suffix == ".pdmodel" else [self.params]
+        return [self.folder / name for name in names if name not in self.files]
 
 
 def output_folder(output: Path) -> Path:
@@ -74,13 +80,13 @@ def restore_interrupted(folder: Path) -> None:
             raise WriteError(f"{folder}: {error.strerror}") from None
 
 
-def write_files(plan: Plan, inputs: Iterable[Path], force: bool) -> None:
+def write_files(plan: Plan, inputs: Iterable[Path], replaceable: Collection[Path]) -> None:
     """Files that already hold the right bytes are left alone."""
     try:
         with transaction(plan.folder) as opened:
             pending = {name: held for name, held in plan.files.items() if not _holds(plan.folder / name, held)}
-            obsolete = [name for name in _foreign_weights(plan) if os.path.lexists(plan.folder / name)]
-            _refuse_harm(plan, [*pending, *obsolete], inputs, force)
+            obsolete = [path.name for path in plan.foreign if os.path.lexists(path)]
+            _refuse_harm(plan, [*pending, *obsolete], inputs, replaceable)
             if pending or obsolete:
                 program = plan.program.name
                 pending[program] = pending.pop(program, plan.files[program])
@@ -89,13 +95,7 @@ def write_files(plan: Plan, inputs: Iterable[Path], force: bool) -> None:
         raise WriteError(f"{plan.program} could not be written: {error.strerror or error}") from None
 
 
-def _foreign_weights(plan: Plan) -> Iterator[str]:
-    """Names under which a loader would pick up files that are not this model's."""
-    names = [plan.params, f"{plan.params}.info"] if plan.program.suffix == ".pdmodel" else [plan.params]
-    yield from (name for name in names if name not in plan.files)
-
-
-def _refuse_harm(plan: Plan, names: list[str], inputs: Iterable[Path], force: bool) -> None:
+def _refuse_harm(plan: Plan, names: list[str], inputs: Iterable[Path], replaceable: Collection[Path]) -> None:
     taken = [path for name in names if os.path.lexists(path := plan.folder / name)]
     protected = {_identity(path) for path in inputs} if taken or plan.program.exists() else set()
     for path in (*taken, *[plan.program] * bool(names)):
@@ -104,7 +104,7 @@ def _refuse_harm(plan: Plan, names: list[str], inputs: Iterable[Path], force: bo
     for path in taken:
         if path.is_dir():
             raise UsageError(f"{path} is a folder, where a file is to be written: choose another -o")
-        if not force:
+        if path not in replaceable:
             raise UsageError(f"{path} already exists and differs: pass --force to replace it, or choose another -o")
     for name in names:
         if plan.folder.resolve() not in (plan.folder / name).parent.resolve().joinpath("_").parents:

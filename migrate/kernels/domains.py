@@ -23,6 +23,8 @@ class Draw:
     """Which of those tensors are constants of the program. They keep their values."""
     output_shapes: list[Shape]
     """As declared, with -1 for what is not known."""
+    declared: list[Shape]
+    """Those of this input's own variables, likewise."""
 
     def __getitem__(self, name: str) -> Any:
         return self.arguments[name]

@@ -29,7 +29,9 @@ def _elements(op: Op) -> list[Any] | None:
     if op.type == "pd_op.full_int_array":
         return list(op.attrs["value"])
     shape, value, dtype = op.attrs.get("shape", ()), op.attrs.get("value", 0.0), op.results[0].dtype
-    if op.attrs.get("str_value") or not isinstance(value, int | float) or not 0 <= math.prod(shape) <= _LONGEST:
+    if exact := op.attrs.get("str_value"):
+        value = int(exact) if exact.lstrip("-").isdigit() else float(exact)
+    if not isinstance(value, int | float) or not 0 <= math.prod(shape) <= _LONGEST:
         return None
     if not is_float(dtype) and not math.isfinite(value):
         return None

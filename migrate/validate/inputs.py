@@ -36,8 +36,8 @@ def draw_inputs(
         values = by_name[name].values(op)
         if not all(value in constants for value in values):
             is_fixed = [value in constants for value in values]
-            outputs = [value.shape for value in op.results]
-            draw = Draw(rng, binding.arguments(op, held, {}), [held[value] for value in values], is_fixed, outputs)
+            declared = [value.shape for value in op.results], [value.shape for value in values]
+            draw = Draw(rng, binding.arguments(op, held, {}), [held[value] for value in values], is_fixed, *declared)
             held |= {value: new for value, new in _spread(domain(draw), values, held) if value not in constants}
     return held
 
