@@ -1,48 +1,61 @@
-"""Argument parsing only."""
+"""Argument parsing only: every command is one call of the public API."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from migrate.errors import MigrateError
+import migrate
+from migrate.cli import looking, moving
+from migrate.cli.streams import complain, prepare_streams
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+_HELP = """Move saved PaddlePaddle models between releases, with the same outputs or not at all.
+
+\b
+Examples:
+  migrate inspect model.pdmodel          what it is, and where it can go
+  migrate upgrade model.pdmodel          write it for Paddle 3.3.1 in upgraded/
+  migrate convert model.json --to 2.6    write it for Paddle 2.6 in converted/
+  migrate upgrade models/ -o out/        do a whole tree, on all cores
+
+Exit status: 0 done or nothing to do, 1 refused, 2 wrong usage or an unreadable model, 3 from --check.
+"""
+
+# Without markup, help is printed by click: loading rich would take longer than all the rest.
+app = typer.Typer(
+    help=_HELP,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+moving.add_commands(app)
+for _command in (looking.inspect, looking.diff, looking.verify, looking.rules):
+    app.command()(_command)
 
 
-@app.command("upgrade")
-@app.command()
-def convert(
-    path: Path,
-    to: str = "3.3",
-    output: Annotated[Path | None, typer.Option("-o")] = None,
-    format: str | None = None,
-    writer: Annotated[str | None, typer.Option("--from")] = None,
-    allow: list[str] | None = None,
-    skip: list[str] | None = None,
-    validate: bool = True,
-    strict: bool = False,
-    dry_run: bool = False,
-    force: bool = False,
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"migrate {migrate.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
 ) -> None:
-    from migrate import api
-    from migrate.report.text import render_text
-
-    report = api.convert(
-        path, to, output, format=format, writer=writer, allow=allow or (), skip=skip or (),
-        validate=validate, strict=strict, dry_run=dry_run, force=force,
-    )  # fmt: skip
-    print(render_text(report))
-    for finding in report.findings:
-        if finding.severity == "blocker":
-            print(f"{finding.op}: {finding.message}", file=sys.stderr)
-    raise typer.Exit(report.status == "refused")
+    pass
 
 
 def main() -> None:
+    prepare_streams()
     try:
         app()
-    except MigrateError as error:
-        print(f"error: {error}", file=sys.stderr)
+    except migrate.MigrateError as error:
+        complain(str(error))
         sys.exit(2)
+    except Exception as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+        sys.exit(2)  # Python's own status would be 1, which here means an honest refusal

@@ -1,0 +1,1 @@
+"""Many models in one run: finding them, sharing them out, and remembering what is done."""

@@ -1,0 +1,126 @@
+"""The wording that all renderers share."""
+
+from migrate.report.record import Batch, Change, Finding, Report, Side, Validation
+
+FORMAT_NAMES = {"pir": "PIR json", "pdmodel": ".pdmodel", "fluid": "__model__"}
+
+
+def printable(text: str) -> str:
+    """Control characters, and those that reorder or hide text, are spelt out as Python would."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+
+
+def short_name(text: str) -> str:
+    return text.replace("pd_op.", "")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def size(bytes: float) -> str:
+    for unit in ("bytes", "kB", "MB", "GB"):
+        if bytes < 1000 or unit == "GB":
+            break
+        bytes /= 1000
+    return f"{bytes:,.{unit != 'bytes':d}f} {unit}"
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def side(about: Side) -> str:
+    ops = "" if about.ops is None else f", {count(about.ops, 'op')}"
+    return f"{about.release} ({FORMAT_NAMES[about.format]}{ops})"
+
+
+def route(report: Report) -> str:
+    return f"{side(report.source)} -> {side(report.target)}" if report.source and report.target else ""
+
+
+def evidence(total: Validation) -> str:
+    """`re-run on cpu`, or with counts where the ops do not all have the same."""
+    kinds = {
+        "FAILED": total.failed,
+        f"re-run on {' and '.join(total.devices)}" if total.devices else "re-run": total.passed,
+        "signature only": total.signature,
+        "unchecked": total.unchecked,
+    }
+    present = {kind: number for kind, number in kinds.items() if number}
+    return ", ".join(kind if len(present) == 1 else f"{number:,} {kind}" for kind, number in present.items())
+
+
+def validation(total: Validation) -> str:
+    """One sentence on all the changed ops of a model."""
+    changed = total.passed + total.signature + total.unchecked + total.failed
+    if not changed:
+        return "No op changes."
+    error = f" Largest error {total.largest_error:.2g}." if total.passed else ""
+    return f"{count(changed, 'op')} changed: {evidence(total)}.{error}"
+
+
+def details(change: Change) -> list[str]:
+    """What a rule did, most frequent first. An op that keeps its name comes after all that do not."""
+    counts: dict[str, int] = {}
+    for edit in change.edits:
+        for detail in edit.details:
+            name = short_name(edit.op)
+            is_named = detail.startswith(f"{name} ") or change.id.startswith(f"{name}@")
+            text = detail if is_named else f"{name}: {detail}"
+            counts[text] = counts.get(text, 0) + len(edit.places)
+    ranked = sorted(counts, key=lambda text: (len(set(text.split(" -> "))) == 1 and " -> " in text, -counts[text]))
+    return [text if counts[text] == 1 else f"{text} x{counts[text]:,}" for text in ranked]
+
+
+def where(finding: Finding, most: int | None = 3) -> str:
+    """`pad2d at block 0, op 3; block 0, op 9`."""
+    shown = finding.places[:most]
+    more = f" and {len(finding.places) - len(shown):,} more" if shown != finding.places else ""
+    return f"{finding.op or ''}{' at ' if shown else ''}{'; '.join(shown)}{more}"
+
+
+def explanation(finding: Finding) -> str:
+    """A finding on one line."""
+    subject = f"{where(finding)}: " if finding.op else ""
+    return f"{subject}{sentence(finding.message)} {finding.advice}".strip()
+
+
+def verdict(report: Report) -> str:
+    """One word or two."""
+    if report.status == "changed":
+        return "written" if report.written else "would change"
+    return "failed" if report.status == "error" else report.status
+
+
+def conclusion(report: Report) -> str:
+    if report.status == "refused":
+        blockers = sum(len(finding.places) or 1 for finding in report.findings if finding.stops)
+        return f"Refused, with {count(blockers, 'blocker')}. Nothing was written."
+    if report.status == "error":
+        return "Nothing was written."
+    if not report.written:
+        return "It would change. Nothing was written." if report.status == "changed" else "It needs no change."
+    others = f" and {count(len(report.written) - 1, 'more file')}" if report.written[1:] else ""
+    verb = "Wrote" if report.status == "changed" else "It needs no change. Copied it to"
+    return f"{verb} {report.written[-1]}{others}."
+
+
+def tally(batch: Batch) -> str:
+    """`12 models: 9 written, 2 refused, 1 failed.`"""
+    order = ("written", "would change", "unchanged", "refused", "failed")
+    verdicts = [verdict(report) for report in batch.reports]
+    parts = ", ".join(f"{verdicts.count(word):,} {word}" for word in order if word in verdicts)
+    reused = sum(report.reused for report in batch.reports)
+    earlier = f" {reused:,} of them as in an earlier run, and skipped." if reused else ""
+    return f"{count(len(verdicts), 'model')}{parts and ': '}{parts}.{earlier}"
+
+
+def brief(value: object) -> str:
+    """An attribute's value, without the digits that float32 adds or the tail of a long list."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(brief, value[:8]))}{', ...' if value[8:] else ''}]"
+    text = f"{value:.7g}" if isinstance(value, float) else repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
