@@ -1,5 +1,6 @@
 """What a worker does with one job. Everything that goes in or comes out can be pickled."""
 
+import os
 import time
 import traceback
 from dataclasses import replace
@@ -18,16 +19,18 @@ from migrate.request import Request
 def run_job(job: Job, request: Request, replaceable: list[Path]) -> Done:
     """No member of a set is written unless all can be."""
     started = time.time_ns()
-    options = replace(request.for_pipeline(), replaceable=replaceable)
+    spelt = [output / os.path.relpath(path, output) for _, output in job for path in replaceable]
+    options = replace(request.for_pipeline(), replaceable=spelt)
+    is_set = len(job) > 1
     reports: list[Report] = []
     outcomes: dict[int, pipeline.Outcome] = {}
     for position, (files, output) in enumerate(job):
         try:
-            outcomes[position] = pipeline.run(files, output, replace(options, dry_run=True))
+            outcomes[position] = pipeline.run(files, output, replace(options, dry_run=options.dry_run or is_set))
             reports.append(report_of(outcomes[position]))
         except Exception as error:
             reports.append(_failed(files.program, error))
-    for position, (files, output) in enumerate(job):
+    for position, (files, output) in enumerate(job if is_set else ()):
         if culprit := next((report for report in reports if not report.ok), None):
             _hold_back(reports[position:], culprit)
             break

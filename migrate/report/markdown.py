@@ -36,7 +36,7 @@ def _model(report: Report, verbose: bool) -> Iterator[str]:
         yield _text(route)
     if report.findings:
         yield "\n".join(
-            f"- **{finding.severity}** {_code(finding.id)} {_text(words.explanation(finding))}"
+            f"- **{finding.severity}** {_code(finding.id)} {_text(words.explanation(finding, report))}"
             for finding in report.findings
         )
     if report.changes and (report.ok or verbose):

@@ -109,7 +109,7 @@ def _write_summary(page: Page, batch: Batch, most: int | None) -> None:
                 page.line("  ", Span(report.model, _STYLES[status] if not report.ok else "yellow"))
                 if reasons := [finding for finding in report.findings if finding.stops]:
                     more = f" ({len(reasons) - 1} more)" if reasons[1:] else ""
-                    page.paragraph(words.explanation(reasons[0]) + more, 4, most=most and 2)
+                    page.paragraph(words.explanation(reasons[0], report) + more, 4, most=most and 2)
             if most and listed[most:]:
                 page.line(f"  and {len(listed) - most:,} more, which -v lists")
     page.gap()

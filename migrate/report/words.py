@@ -1,5 +1,8 @@
 """The wording that all renderers share."""
 
+import os
+from collections import Counter
+
 from migrate.report.record import Batch, Change, Finding, Report, Side, Validation
 
 FORMAT_NAMES = {"pir": "PIR json", "pdmodel": ".pdmodel", "fluid": "__model__"}
@@ -63,16 +66,22 @@ def validation(total: Validation) -> str:
 
 
 def details(change: Change) -> list[str]:
-    """What a rule did, most frequent first. An op that keeps its name comes after all that do not."""
-    counts: dict[str, int] = {}
+    """What a rule did, most frequent first. Ops that only keep their name in the other dialect come last."""
+    counts: Counter[str] = Counter()
+    kept: Counter[str] = Counter()
     for edit in change.edits:
+        name = short_name(edit.op)
         for detail in edit.details:
-            name = short_name(edit.op)
-            is_named = detail.startswith(f"{name} ") or change.id.startswith(f"{name}@")
-            text = detail if is_named else f"{name}: {detail}"
-            counts[text] = counts.get(text, 0) + len(edit.places)
-    ranked = sorted(counts, key=lambda text: (len(set(text.split(" -> "))) == 1 and " -> " in text, -counts[text]))
-    return [text if counts[text] == 1 else f"{text} x{counts[text]:,}" for text in ranked]
+            if detail == f"{name} -> {name}":
+                kept[name] += len(edit.places)
+            else:
+                is_named = detail.startswith(f"{name} ") or change.id.startswith(f"{name}@")
+                counts[detail if is_named else f"{name}: {detail}"] += len(edit.places)
+    return times(counts) + times(kept)
+
+
+def times(counts: Counter[str]) -> list[str]:
+    return [text if number == 1 else f"{text} x{number:,}" for text, number in counts.most_common()]
 
 
 def where(finding: Finding, most: int | None = 3) -> str:
@@ -82,10 +91,12 @@ def where(finding: Finding, most: int | None = 3) -> str:
     return f"{finding.op or ''}{' at ' if shown else ''}{'; '.join(shown)}{more}"
 
 
-def explanation(finding: Finding) -> str:
-    """A finding on one line."""
+def explanation(finding: Finding, under: Report | None = None) -> str:
+    """A finding on one line. Under the model's name, its folder is not repeated."""
     subject = f"{where(finding)}: " if finding.op else ""
-    return f"{subject}{sentence(finding.message)} {finding.advice}".strip()
+    folder = os.path.dirname(under.model) if under else ""
+    message = finding.message.removeprefix(folder + os.sep) if folder else finding.message
+    return f"{subject}{sentence(message)} {finding.advice}".strip()
 
 
 def verdict(report: Report) -> str:
