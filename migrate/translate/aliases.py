@@ -1,22 +1,47 @@
 """Gives the result of an in-place PIR op the variable that it overwrites, as a ProgramDesc would."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from migrate.catalog.signatures import nearest_signature
-from migrate.graph import Model, Value
+from migrate.graph import Block, Model, Op, Value
 
 
 def with_aliases_resolved(model: Model) -> Model:
-    aliases: dict[Value, Value] = {}
-    for op in model.walk():
-        known = nearest_signature(op.type) if op.type.endswith("_") else None
-        for result, operand in known.inplace.items() if known else ():
-            for new, old in zip(op.outputs.get(result, ()), op.inputs.get(operand, ())):
-                if (new.dtype, new.rank) == (old.dtype, old.rank) or new.kind == "array":
-                    aliases[new] = aliases.get(old, old)
-    if not aliases:
+    if not any(True for op in model.walk() for _ in _overwritten(op)):
         return model
-    resolved = replace(model, main=model.main.with_ops([op.substituted(aliases) for op in model.main.ops]))
+    resolved = replace(model, main=_resolved(model.main, {}))
     for op in resolved.walk():
         op.origin = None  # this is the source from here on
     return resolved
+
+
+def _resolved(block: Block, aliases: dict[Value, Value]) -> Block:
+    """Where an op changes the type of a value of its own block, the new value stands for the old from there on.
+
+    That keeps declared types true, which rewrites rely on. A value that outlives the block has to stay one variable.
+    """
+    own: set[Value] = set()
+    ops = []
+    for op in block.ops:
+        retyped = {}
+        for new, operand in _overwritten(op):
+            old = aliases.get(operand, operand)
+            if old in own and old.kind == "tensor" and (new.dtype, new.dims) != (old.dtype, old.dims):
+                retyped[old] = new
+            else:
+                aliases[new] = old
+        own.update(value for value in op.results if not value.persistable and value not in aliases)
+        inner = [_resolved(region, aliases) for region in op.blocks]
+        ops.append(op.substituted(aliases))
+        ops[-1].blocks = inner
+        if retyped:
+            aliases.update(retyped | {alias: retyped[old] for alias, old in aliases.items() if old in retyped})
+    return block.with_ops(ops)
+
+
+def _overwritten(op: Op) -> Iterator[tuple[Value, Value]]:
+    """Each result that takes the place of an operand, with that operand."""
+    known = nearest_signature(op.type) if op.type.endswith("_") or op.type == "pd_op.array_pop" else None
+    for result, operand in known.inplace.items() if known else ():
+        yield from zip(op.outputs.get(result, ()), op.inputs.get(operand, ()))

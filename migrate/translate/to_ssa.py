@@ -1,26 +1,151 @@
-"""Turns variables, which any op may overwrite, into PIR's values, which are written once."""
+"""Turns variables, which any op may overwrite, into PIR's values, which are written once.
+
+Every op is already a PIR op. First each loop and branch is made to take and yield the outer variables that it
+changes, as far as anything reads them. Then each write can simply start a new value.
+"""
+
+from collections import ChainMap
+from typing import Any
 
 from migrate.errors import Blocked
-from migrate.graph import Block, Value
+from migrate.graph import Block, Op, Value
 from migrate.rewriting.context import Context
+from migrate.rewriting.control_flow import by_position, split_yield
+from migrate.rewriting.dataflow import outer_reads, outer_writes, read_before_written, reads, writes
+from migrate.translate.conform import conform
 
 STRUCTURAL_OPS: frozenset[str] = frozenset()
-"""ProgramDesc ops that this pass translates itself."""
+
+_PASSING_ON = ("pd_op.while", "cf.yield")
+"""They hand a variable on without looking at it, so it need not have been written."""
+_TYPED_BY_ATTRIBUTE = ("pd_op.full", "pd_op.assign_value", "pd_op.cast")
 
 
 def to_ssa(block: Block, context: Context) -> Block:
-    current: dict[Value, Value] = {}
+    ops = _with_true_writes(block, context.source.parameters).ops
+    computing = [op for op in ops if op.type not in ("builtin.parameter", "pd_op.fetch")]
+    written = {value for op in computing for value in writes(op)}
+    # A weight that is read and then overwritten is state, which the next run has to find.
+    state = {value: value.copy() for value in read_before_written(computing) if value.persistable and value in written}
+    saving = [_op(context, "assign_out_", {"x": [new], "output": [old]}, new) for new, old in state.items()]
+    end = next((position for position, op in enumerate(ops) if op.type == "pd_op.fetch"), len(ops))
+    ops = _threaded([*ops[:end], *saving, *ops[end:]])
+    return Block(_Renamer(context).ops(ops, ChainMap({old: value for value, old in state.items()})))
+
+
+def _with_true_writes(block: Block, parameters: dict[str, Value]) -> Block:
+    """A weight is one variable in however many blocks it is declared, and an op in test mode leaves it alone."""
     ops = []
     for op in block.ops:
-        new = op.copy()
-        new.origin = op.origin
-        if missing := [value.name for value in op.operands if value not in current]:
+        named = (value for value in (*op.operands, *op.results) if value.persistable and value.name in parameters)
+        if twins := {value: parameters[value.name] for value in named if value is not parameters[value.name]}:
+            op = op.substituted(twins)
+        if op.blocks:
+            op = op.copy()
+            op.blocks = [_with_true_writes(inner, parameters) for inner in op.blocks]
+        elif _is_in_test_mode(op):
+            op = op.copy()
+            for slot, values in list(op.outputs.items())[1:]:
+                op.outputs[slot] = type(values)(v.copy(persistable=False) if v.persistable else v for v in values)
+        ops.append(op)
+    return block.with_ops(ops)
+
+
+def _is_in_test_mode(op: Op) -> bool:
+    is_test = op.attrs.get("is_test") and not op.attrs.get("trainable_statistics")
+    return bool(is_test or op.attrs.get("use_global_stats"))
+
+
+def _threaded(ops: list[Op]) -> list[Op]:
+    live: set[Value] = set()
+    backwards = []
+    for op in reversed(ops):
+        backwards.append(_carrying(op, live) if op.blocks else op)
+        live.difference_update(backwards[-1].results)
+        live.update(reads(backwards[-1]))
+    return backwards[::-1]
+
+
+def _carrying(op: Op, read_later: set[Value]) -> Op:
+    is_loop = op.type == "pd_op.while"
+    needed = read_later.union(outer_reads(op.blocks[0])) if is_loop else read_later
+    changed = dict.fromkeys(value for block in op.blocks for value in outer_writes(block))
+    carried = [value for value in changed if value in needed]
+    new = op.copy()
+    new.inputs = by_position([*op.operands, *(carried if is_loop else ())])
+    new.outputs = by_position([*op.results, *carried])
+    new.blocks = []
+    for block in op.blocks:
+        ops, yielded = split_yield(block)
+        ops.append(Op("cf.yield", by_position([*yielded, *carried]), origin=op.origin))
+        new.blocks.append(Block(_threaded(ops), [*block.arguments, *(carried if is_loop else ())], block.variables))
+    return new
+
+
+class _Renamer:
+    """The values of one variable all keep its name, by which validation matches them."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.defined: set[Value] = set()
+
+    def ops(self, ops: list[Op], current: ChainMap[Value, Value]) -> list[Op]:
+        renamed: list[Op] = []
+        for op in ops:
+            new = op.copy()
+            new.origin = op.origin
+            for slot, values in op.inputs.items():
+                new.inputs[slot] = type(values)([self.read(value, op, current, renamed) for value in values])
+            new.blocks = [self.block(block, current.new_child()) for block in op.blocks]
+            for slot, values in op.outputs.items():
+                new.outputs[slot] = type(values)([self.write(value, op, current) for value in values])
+            renamed.append(new)
+        return renamed
+
+    def block(self, block: Block, current: ChainMap[Value, Value]) -> Block:
+        arguments = [value.copy(persistable=False) for value in block.arguments]
+        current.update(zip(block.arguments, arguments))
+        return Block(self.ops(block.ops, current), arguments)
+
+    def read(self, variable: Value, reader: Op, current: ChainMap[Value, Value], before: list[Op]) -> Value:
+        """The variable's present value. Any op that it takes to have one is added to `before`."""
+        value = current.get(variable)
+        attrs: dict[str, Any] = {"dtype": variable.dtype}
+        if value is None and variable.kind == "array":
+            made = _op(self.context, "create_array", {}, variable, attrs)
+        elif value is None and reader.type in _PASSING_ON:
+            attrs |= {"shape": [abs(size) for size in variable.shape], "value": 0.0}
+            made = _op(self.context, "full", {}, variable, attrs)
+        elif value is None:
             raise Blocked(
-                f"{op.type} reads {missing[0]}, which is not an input or a weight and which no op has written"
+                f"{reader.type} reads {variable.name}, which is not an input or a weight and which no op has written"
             )
-        new.inputs = {slot: type(values)(current[value] for value in values) for slot, values in op.inputs.items()}
-        for value in op.results:
-            current[value] = value.copy(persistable=False) if value in current else value
-        new.outputs = {slot: type(values)(current[value] for value in values) for slot, values in op.outputs.items()}
-        ops.append(new)
-    return Block(ops)
+        elif value.dtype != variable.dtype and reader.type in _PASSING_ON:
+            made = _op(self.context, "cast", {"x": [value]}, variable, attrs)
+        else:
+            return value
+        made.origin = reader.origin
+        before.append(made)
+        current[variable] = made.results[0]
+        return current[variable]
+
+    def write(self, variable: Value, writer: Op, current: ChainMap[Value, Value]) -> Value:
+        value = variable
+        if variable in self.defined or (variable.persistable and writer.type != "builtin.parameter"):
+            value = value.copy(persistable=False)
+        if value.kind == "undeclared":
+            value = value.copy(kind="tensor")
+        # Dummies for undefined Python variables are declared with the type that the variable has later.
+        if writer.type in _TYPED_BY_ATTRIBUTE and (writer.attrs["dtype"] or value.dtype) != value.dtype:
+            value = value.copy(dtype=writer.attrs["dtype"])
+        self.defined.add(variable)
+        current[variable] = value
+        return value
+
+
+def _op(
+    context: Context, name: str, inputs: dict[str, list[Value]], like: Value, attrs: dict[str, Any] | None = None
+) -> Op:
+    (op,) = conform(Op(f"pd_op.{name}", inputs, {"out": [context.fresh(like)]}, attrs or {}), context)
+    op.origin = None
+    return op
