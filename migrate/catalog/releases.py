@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from migrate.catalog import data
+from migrate.catalog import data, history
 from migrate.errors import UsageError
 from migrate.release import OLDEST, Release
 
@@ -45,4 +45,4 @@ def op_versions(release: Release) -> dict[str, int]:
         return {}
     if RELEASES[release].wheel:
         return data.schema(f"signatures/op-versions-{release}")
-    return data.versions("history")["op_versions"][str(release)]
+    return history.recorded_op_versions(release)

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from migrate.catalog import data
+from migrate.catalog import data, history
 from migrate.catalog.releases import LATEST, RELEASES
 from migrate.release import FIRST_WITH_PIR, OLDEST, Release
 
@@ -48,6 +48,10 @@ def nearest_signature(op_type: str, release: Release = LATEST) -> Signature | No
     return next((found for other in order if (found := signature(op_type, other)) is not None), None)
 
 
+def first_release(op_type: str) -> Release | None:
+    return next((release for release in RELEASES if signature(op_type, release) is not None), None)
+
+
 def is_custom(op_type: str) -> bool:
     """Whether no release knows the op. Backward ops and PIR's structure have no signatures, but are Paddle's."""
     return op_type not in _PIR_STRUCTURE and nearest_signature(op_type.removesuffix("_grad")) is None
@@ -57,9 +61,9 @@ def _inferred(op_type: str, release: Release) -> Signature | None:
     """A release with no wheel has what its neighbours share, and what history.yaml dates to it or earlier."""
     older = signature(op_type, OLDEST)
     newer = signature(op_type, next(other for other in _MEASURED if other > release))
-    history = data.versions("history")
     if older is not None and newer is not None:
-        return newer._replace(extras=older.defaults | newer.extras)
+        kinds = {name: older.attrs.get(name, kind) for name, kind in newer.attrs.items()}  # later readers widen them
+        return newer._replace(attrs=kinds, extras=older.defaults | newer.extras)
     if older is not None:
-        return older if release < Release.parse(history["removed"].get(op_type, "0.0")) else None
-    return newer if release >= Release.parse(history["added"].get(op_type, str(LATEST))) else None
+        return older if release < history.dates("removed").get(op_type, OLDEST) else None
+    return newer if release >= history.dates("added").get(op_type, LATEST) else None
