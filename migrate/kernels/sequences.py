@@ -24,14 +24,15 @@ def split(x: Ragged) -> list[Array]:
     return [x.data[start:end] for start, end in x.spans]
 
 
-def one_row_per_sequence(of: str) -> Domain:
-    return lambda draw: Ragged(np.resize(draw.value, (len(draw[of].spans), *draw.shape[1:])))
-
-
 def as_many_sequences(draw: Draw, x: Array, count: int) -> Ragged:
     """The rows of `x`, cut at random into sequences that are not empty."""
     lengths = 1 + draw.rng.multinomial(max(len(x) - count, 0), np.full(count, 1 / count))
     return from_lengths(np.resize(x, (lengths.sum(), *x.shape[1:])), lengths.tolist())
+
+
+def one_sequence_per_row(of: str) -> Domain:
+    """As many sequences as another input has rows, if it is given."""
+    return lambda draw: draw.value if draw[of] is None else as_many_sequences(draw, draw.value, len(draw[of]))
 
 
 def lengths_within(of: str, batch_axis: int = 0) -> Domain:
@@ -126,7 +127,7 @@ def sequence_expand(xp: Any, x: Ragged | None, y: Ragged, ref_level: int) -> Rag
     return from_lengths(data, map(len, repeated)) if x.lod else Ragged(data)
 
 
-@kernel("sequence_expand_as", domain={"x": one_row_per_sequence("y")})
+@kernel("sequence_expand_as", domain={"y": one_sequence_per_row("x")})
 def sequence_expand_as(xp: Any, x: Array, y: Ragged) -> Ragged:
     return joined(xp, [xp.repeat(row[None], len(rows), 0) for row, rows in zip(x, split(y), strict=True)])
 
@@ -160,6 +161,7 @@ def _lengths(draw: Draw) -> Any:
 
 
 _SLICES: dict[str, Domain] = {
+    "x": one_sequence_per_row("offset"),
     "offset": lambda draw: draw.rng.integers(0, _lengths(draw)),
     "length": lambda draw: draw.rng.integers(1, _lengths(draw) - draw["offset"] + 1),
 }
@@ -180,7 +182,9 @@ def _no_longer_than_padded(draw: Draw) -> Ragged:
 def sequence_pad(xp: Any, x: Ragged, pad_value: Array, padded_length: int) -> tuple[Ragged, Ragged]:
     sequences = split(x)
     lengths = list(map(len, sequences))
-    out = xp.empty((len(lengths), max(lengths) if padded_length == -1 else padded_length, *x.data.shape[1:]), x.data.dtype)
+    out = xp.empty(
+        (len(lengths), max(lengths) if padded_length == -1 else padded_length, *x.data.shape[1:]), x.data.dtype
+    )
     out[...] = pad_value
     for number, rows in enumerate(sequences):
         out[number, : len(rows)] = rows
@@ -214,8 +218,7 @@ def sequence_erase(xp: Any, x: Ragged, tokens: list[int]) -> Ragged:
 
 
 _SCATTERED: dict[str, Domain] = {
-    "x": one_row_per_sequence("ids"),
-    "ids": indices(lambda draw: draw["x"].shape[1]),
+    "ids": lambda draw: as_many_sequences(draw, draw.integers(0, draw["x"].shape[1]), len(draw["x"])),
     "updates": lambda draw: Ragged(np.resize(draw.value, draw["ids"].data.shape), draw["ids"].lod),
 }
 
@@ -261,17 +264,20 @@ def sequence_conv(
     filter: Array,
     context_length: int,
     context_start: int,
+    context_stride: int,
     padding_trainable: bool = False,
 ) -> Ragged:
+    if context_stride != 1:
+        raise ValueError("the only stride is 1")
     windows = _with_context(xp, x, context_start, context_length, padding_data if padding_trainable else None)
     return Ragged(windows.reshape(len(windows), -1) @ filter, x.lod)
 
 
 @kernel("fusion_seqconv_eltadd_relu", "pd_op.fusion_seqconv_eltadd_relu", domain={"filter": _filter_for_context})
 def fusion_seqconv_eltadd_relu(
-    xp: Any, x: Ragged, filter: Array, bias: Array, context_length: int, context_start: int
+    xp: Any, x: Ragged, filter: Array, bias: Array, context_length: int, context_start: int, context_stride: int
 ) -> Ragged:
-    convolved = sequence_conv(xp, x, None, filter, context_length, context_start).data
+    convolved = sequence_conv(xp, x, None, filter, context_length, context_start, context_stride).data
     return Ragged(xp.maximum(convolved + bias.ravel(), 0), x.lod)
 
 
@@ -289,7 +295,13 @@ def _real_sizes(draw: Draw) -> Any:
 
 @kernel("im2sequence", "pd_op.im2sequence", domain={"y": _real_sizes})
 def im2sequence(
-    xp: Any, x: Array, y: Array | None, kernels: list[int], strides: list[int], paddings: list[int], out_stride: list[int]
+    xp: Any,
+    x: Array,
+    y: Array | None,
+    kernels: list[int],
+    strides: list[int],
+    paddings: list[int],
+    out_stride: list[int],
 ) -> Ragged:
     top, left, bottom, right = paddings
 

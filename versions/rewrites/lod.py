@@ -6,7 +6,7 @@ so a rewrite ends by giving its result the LoD that it should have.
 
 from functools import cached_property
 
-from migrate.rewriting import Builder, Value, tensor
+from migrate.rewriting import Builder, Value, rewrite, tensor
 
 _LOD_RESET_DTYPES = ("float32", "float64", "int32", "int64")
 
@@ -25,6 +25,12 @@ def _lod_reset(b: Builder, x: Value, y: Value, lod_level: int) -> Value:
     held = x if x.dtype in _LOD_RESET_DTYPES else b.cast(x, "float32")
     reset = b.lod_reset(held, y, target_lod=[], append=False, like=held.copy(lod_level=lod_level))
     return b.cast(reset, x.dtype)
+
+
+@rewrite(when=lambda op: not (op.has("y") and op.attr("target_lod")))
+def lod_reset_with_both(b: Builder, y: Value | None, *, target_lod: list[int]) -> Value:
+    """The kernel reads only the operand, so the attribute may hold anything."""
+    return b.again(y=y or b.constant(target_lod, "int32"), target_lod=target_lod or [0])
 
 
 def count_up_to(b: Builder, end: int | Value) -> Value:
@@ -67,8 +73,11 @@ class Sequences:
         return Sequences(self.b, self._pooled_ones)
 
     @cached_property
+    def rows(self) -> Value:
+        return self.b.slice(self.b.shape(self.carrier), [0], [1], axes=[0])
+
+    @cached_property
     def count(self) -> int | Value:
-        """How many there are, in a tensor of shape [1]."""
         return self.b.dim(self.lengths, 0)
 
     @cached_property
@@ -98,7 +107,7 @@ class Sequences:
     @cached_property
     def positions(self) -> Value:
         """For each row, its place in its sequence."""
-        return self.b.subtract(count_up_to(self.b, self.b.dim(self.carrier, 0)), self.per_row(self.offsets))
+        return self.b.subtract(count_up_to(self.b, self.rows), self.per_row(self.offsets))
 
     def per_row(self, x: Value) -> Value:
         """For each row, its sequence's entry of `x`."""
@@ -106,6 +115,6 @@ class Sequences:
 
     @cached_property
     def _pooled_ones(self) -> Value:
-        ones = self.given_to(self.b.full([self.b.dim(self.carrier, 0), 1], 1, "float32"))
+        ones = self.given_to(self.b.full([self.rows, 1], 1, "float32"))
         like = tensor("float32", -1, 1).copy(lod_level=ones.lod_level - 1)
         return self.b.sequence_pool(ones, is_test=True, pooltype="SUM", pad_value=0.0, like=like)[0]

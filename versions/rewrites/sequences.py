@@ -1,6 +1,8 @@
 """The sequence ops that Paddle 3 removed. Each works out which row goes where, and gathers."""
 
 import math
+from functools import reduce
+from itertools import accumulate
 
 from migrate.errors import Blocked
 from migrate.rewriting import Builder, Value, stand_in, tensor
@@ -26,15 +28,11 @@ def expand_as_by_expand(b: Builder, x: Value, y: Value) -> Value:
 def concat_by_gather(b: Builder, x: list[Value]) -> Value:
     """The inputs are joined end to end, and their rows gathered sequence by sequence."""
     parts = [Sequences(b, part) for part in x]
-    # A piece is one sequence of one input. They lie input by input, and are wanted sequence by sequence.
-    lengths = b.stack([part.lengths for part in parts], axis=0)
-    starts = b.reshape(Sequences.of_lengths(b, lengths).starts, [len(x), -1])
-    lengths, starts = (b.reshape(b.transpose(table, perm=[1, 0]), [-1]) for table in (lengths, starts))
-    joined = _pieces(b, b.concat(x, 0), starts, lengths)
-    offsets = parts[0].offsets
-    for part in parts[1:]:
-        offsets = b.add(offsets, part.offsets)
-    return with_offsets(b, joined, offsets)
+    firsts = accumulate([part.rows for part in parts[:-1]], b.add)
+    starts = [parts[0].starts, *(b.add(part.starts, first) for part, first in zip(parts[1:], firsts))]
+    lengths = b.stack([part.lengths for part in parts], axis=1)
+    joined = _pieces(b, b.concat(x, 0), b.reshape(b.stack(starts, axis=1), [-1]), lengths)
+    return with_offsets(b, joined, reduce(b.add, [part.offsets for part in parts]))
 
 
 @stand_in("sequence_slice")
@@ -72,7 +70,7 @@ def enumerate_by_gather(b: Builder, x: Value, *, win_size: int, pad_value: int) 
     sequences = Sequences(b, x)
     remaining = b.subtract(sequences.per_row(sequences.lengths), sequences.positions)
     padding = b.full([1], pad_value, x.dtype)
-    rows = count_up_to(b, b.dim(x, 0))
+    rows = count_up_to(b, sequences.rows)
     return sequences.given_to(_windows(b, b.reshape(x, [-1]), rows, remaining, win_size, padding))
 
 
@@ -120,10 +118,10 @@ def unpadded(b: Builder, x: Value, sequences: Sequences) -> Value:
 
 def _windows(b: Builder, x: Value, starts: Value, lengths: Value, width: int | Value, padding: Value) -> Value:
     """For each start, that many rows of `x` from there on, filled up to `width` with the row `padding`."""
-    steps = b.reshape(count_up_to(b, width), [1, -1])
-    is_inside = b.cast(b.less_than(steps, b.reshape(lengths, [-1, 1])), "int32")
-    rows = b.multiply(b.add(b.reshape(b.add(starts, 1), [-1, 1]), steps), is_inside)
-    return b.gather_nd(b.concat([padding, x], 0), b.unsqueeze(rows, [2]))
+    steps = b.reshape(count_up_to(b, width), [1, -1, 1])
+    is_inside = b.cast(b.less_than(steps, b.reshape(lengths, [-1, 1, 1])), "int32")
+    rows = b.multiply(b.add(b.reshape(b.add(starts, 1), [-1, 1, 1]), steps), is_inside)
+    return b.gather_nd(b.concat([padding, x], 0), rows)
 
 
 def _pieces(b: Builder, x: Value, starts: Value, lengths: Value) -> Value:
