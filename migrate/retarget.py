@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from migrate.catalog.mapping import rows
 from migrate.catalog.releases import LATEST, RELEASES, op_versions, version_number
-from migrate.catalog.signatures import is_custom, nearest_signature, signature
+from migrate.catalog.signatures import forward_type, is_custom, nearest_signature, signature
 from migrate.checkpoints.ladder import Ladder
 from migrate.errors import Blocked, blocking_on_failure
 from migrate.graph import DESC, PIR, Block, Model, Op
@@ -179,7 +179,7 @@ class _Engine:
                 "Save the model again with CINN off (FLAGS_use_cinn=0).",
                 id="cinn-launch",
             )
-        if op.type.endswith("_grad"):
+        if forward_type(op.type) != op.type:
             advice = "Use --format pdmodel for a training program, or export an inference model."
             return Blocked("it belongs to a backward pass, which is not translated", advice, id="backward-pass")
         if nearest_signature(op.type) is None:

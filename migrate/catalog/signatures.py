@@ -52,9 +52,14 @@ def first_release(op_type: str) -> Release | None:
     return next((release for release in RELEASES if signature(op_type, release) is not None), None)
 
 
+def forward_type(op_type: str) -> str:
+    """The op whose gradient this one computes, or itself. That of `cross_entropy_grad2` is `cross_entropy2`."""
+    return op_type.replace("_grad", "") if op_type.endswith(("_grad", "_grad2")) else op_type
+
+
 def is_custom(op_type: str) -> bool:
     """Whether no release knows the op. Backward ops and PIR's structure have no signatures, but are Paddle's."""
-    return op_type not in _PIR_STRUCTURE and nearest_signature(op_type.removesuffix("_grad")) is None
+    return op_type not in _PIR_STRUCTURE and nearest_signature(forward_type(op_type)) is None
 
 
 def _inferred(op_type: str, release: Release) -> Signature | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from migrate.catalog.mapping import rows
-from migrate.catalog.signatures import nearest_signature
+from migrate.catalog.signatures import forward_type, nearest_signature
 from migrate.checkpoints import actions
 from migrate.checkpoints.actions import Action
 from migrate.checkpoints.rule_file import Checkpoint
@@ -107,8 +107,8 @@ class Ladder:
 
     def _gather(self, op_type: str) -> Iterator[Checkpoint]:
         yield from self.by_op.get(op_type, ())
-        if op_type.endswith("_grad"):
-            for checkpoint in self.by_op.get(op_type.removesuffix("_grad"), ()):
+        if forward_type(op_type) != op_type:
+            for checkpoint in self.by_op.get(forward_type(op_type), ()):
                 yield checkpoint._replace(actions=list(filter(_reaches_gradient, checkpoint.actions)))
         elif "." in op_type:
             if op_type.endswith("_"):

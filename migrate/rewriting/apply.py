@@ -23,7 +23,7 @@ _READERS |= {annotation | None: reader for annotation, reader in _READERS.items(
 
 def apply(rule: Rewrite, op: OpView, mark: object) -> list[Op]:
     """The ops that replace `op`. If the rewrite repeats it, the copy bears `mark` and does not meet the rule again."""
-    if not rule.keeps_gradient and f"{op.type}_grad" in op.context.op_types:
+    if not rule.keeps_gradient and op.type in op.context.differentiated:
         raise Blocked(
             f"it has to be rewritten, which would leave {op.type}_grad computing the wrong gradient",
             "Export an inference model, or rebuild the backward pass on the target.",

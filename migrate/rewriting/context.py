@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from migrate.catalog.signatures import forward_type
 from migrate.catalog.targets import Target
 from migrate.graph import Model, Op, Value
 from migrate.release import Release
@@ -41,8 +42,9 @@ class Context:
         return find_constants(self.source)
 
     @cached_property
-    def op_types(self) -> set[str]:
-        return {op.type for op in self.source.walk()}
+    def differentiated(self) -> set[str]:
+        """The op types whose gradient the program computes."""
+        return {forward for op in self.source.walk() if (forward := forward_type(op.type)) != op.type}
 
     @cached_property
     def _names(self) -> set[str]:

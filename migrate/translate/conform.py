@@ -5,7 +5,7 @@ from typing import Any
 from migrate.catalog import attributes, data
 from migrate.catalog.defaults import CPU_PLACE, pir_defaults
 from migrate.catalog.releases import LATEST
-from migrate.catalog.signatures import Signature, nearest_signature, signature
+from migrate.catalog.signatures import Signature, forward_type, nearest_signature, signature
 from migrate.errors import Blocked
 from migrate.graph import DTYPE_CODES, PIR, Op, Value, Vector
 from migrate.rewriting.context import Context, Rule
@@ -21,7 +21,11 @@ def conform(op: Op, context: Context) -> list[Op]:
     new = op.copy()
     constants: list[Op] = []
     if known is None:
-        new.kinds = {name: _guess_kind(held) for name, held in op.attrs.items()} | op.kinds
+        forward = signature(forward_type(op.type), context.target.release) or Signature()
+        if context.writer != context.target.release:
+            # The runtime fills in a forward op's defaults, but a backward op has no definition to take them from.
+            new.attrs = forward.extras | forward.defaults | op.attrs
+        _set_kinds(new, forward._replace(inputs=dict.fromkeys(op.inputs, "")), context, op.stored is not None)
     else:
         _refuse_unknown(op, known, context)
         if op.dialect == PIR:
