@@ -1,0 +1,85 @@
+"""Features for text matching and click-through models."""
+
+import struct
+from typing import Any
+
+from migrate.kernels import Array, Ragged, kernel
+from migrate.kernels.domains import positive
+from migrate.kernels.sequences import as_many_sequences, joined, split
+
+_P1, _P2, _P3, _P4, _P5 = (
+    0x9E3779B185EBCA87,
+    0xC2B2AE3D27D4EB4F,
+    0x165667B19E3779F9,
+    0x85EBCA77C2B2AE63,
+    0x27D4EB2F165667C5,
+)
+_WORD = 2**64
+
+
+def _rotated(word: int, bits: int) -> int:
+    return sum(divmod(word % _WORD << bits, _WORD))
+
+
+def _mixed(total: int, word: int) -> int:
+    return _rotated(total + word * _P2, 31) * _P1 % _WORD
+
+
+def _xxh64(content: bytes, seed: int) -> int:
+    """XXH64, of a whole number of 32-bit words."""
+    words = struct.unpack_from(f"<{len(content) // 8}Q", content)
+    striped, total = len(words) // 4 * 4, seed + _P5
+    if striped:
+        lanes = [seed + _P1 + _P2, seed + _P2, seed, seed - _P1]
+        for place, word in enumerate(words[:striped]):
+            lanes[place % 4] = _mixed(lanes[place % 4], word)
+        total = sum(map(_rotated, lanes, (1, 7, 12, 18)))
+        for lane in lanes:
+            total = (total ^ _mixed(0, lane)) * _P1 + _P4
+    total += len(content)
+    for word in words[striped:]:
+        total = _rotated(total ^ _mixed(0, word), 27) * _P1 + _P4
+    if len(content) % 8:
+        total = _rotated(total ^ int.from_bytes(content[-4:], "little") * _P1, 23) * _P2 + _P3
+    for shift, factor in ((33, _P2), (29, _P3), (32, 1)):
+        total %= _WORD
+        total = (total ^ total >> shift) * factor
+    return total
+
+
+@kernel("hash", "pd_op.hash", ignoring="runtime_shape")
+def hash_rows(xp: Any, x: Array, num_hash: int, mod_by: int) -> Array:
+    layout = f"<{x.shape[-1]}{'q' if x.dtype == xp.int64 else 'i'}"
+    rows = [struct.pack(layout, *row) for row in x.tolist()]
+    return xp.asarray([[[_xxh64(row, seed) % mod_by] for seed in range(num_hash)] for row in rows], x.dtype)
+
+
+@kernel("cvm", "pd_op.cvm", ignoring="CVM cvm", domain={"x": positive})
+def cvm(xp: Any, x: Array, use_cvm: bool) -> Array:
+    """The first two columns count shows and clicks."""
+    shows, clicks = xp.log(x[:, :1] + 1), xp.log(x[:, 1:2] + 1)
+    return xp.concatenate([shows, clicks - shows, x[:, 2:]], 1) if use_cvm else x[:, 2:]
+
+
+@kernel("add_position_encoding", "pd_op.add_position_encoding")
+def add_position_encoding(xp: Any, x: Ragged, alpha: float, beta: float) -> Ragged:
+    half, is_padded = x.data.shape[-1] // 2, x.data.ndim == 3
+    periods = 10000 ** (xp.arange(half) / (half - 1)) if half > 1 else xp.full(1, 10000)
+
+    def encoded(rows: Array) -> Array:
+        angles = xp.arange(len(rows))[:, None] / periods
+        return (alpha * rows + beta * xp.concatenate([xp.sin(angles), xp.cos(angles)], 1)).astype(rows.dtype)
+
+    return Ragged(xp.stack(list(map(encoded, x.data)))) if is_padded else joined(xp, list(map(encoded, split(x))))
+
+
+@kernel(
+    "match_matrix_tensor",
+    "pd_op.match_matrix_tensor",
+    domain={"y": lambda draw: as_many_sequences(draw, draw.value, len(draw["x"].spans))},
+)
+def match_matrix_tensor(xp: Any, x: Ragged, y: Ragged, w: Array, dim_t: int) -> Ragged:
+    """For each pair of sequences, the score of [channel, row of x, row of y] as one column."""
+    channels = w.reshape(len(w), dim_t, -1).transpose(1, 0, 2)
+    pairs = zip(split(x), split(y), strict=True)
+    return joined(xp, [(left @ channels @ right.T).reshape(-1, 1) for left, right in pairs])
