@@ -42,9 +42,13 @@ class Context:
         return find_constants(self.source)
 
     @cached_property
+    def op_types(self) -> set[str]:
+        return {op.type for op in self.source.walk()}
+
+    @cached_property
     def differentiated(self) -> set[str]:
         """The op types whose gradient the program computes."""
-        return {forward for op in self.source.walk() if (forward := forward_type(op.type)) != op.type}
+        return {forward for op_type in self.op_types if (forward := forward_type(op_type)) != op_type}
 
     @cached_property
     def _names(self) -> set[str]:

@@ -24,7 +24,7 @@ def conform(op: Op, context: Context) -> list[Op]:
         forward = signature(forward_type(op.type), context.target.release) or Signature()
         if context.writer != context.target.release:
             # The runtime fills in a forward op's defaults, but a backward op has no definition to take them from.
-            new.attrs = forward.extras | forward.defaults | op.attrs
+            new.attrs = {n: held for n, held in forward.defaults.items() if n not in attributes.HINTS} | op.attrs
         _set_kinds(new, forward._replace(inputs=dict.fromkeys(op.inputs, "")), context, op.stored is not None)
     else:
         _refuse_unknown(op, known, context)
@@ -135,11 +135,11 @@ def _shape_desc(op: Op, known: Signature, context: Context, is_thorough: bool) -
         is_new = op.origin is None or op.origin.type != op.type or "optional" in own.inputs.get(slot, "optional")
         if flags == "" and not op.has(slot) and is_new:
             raise Blocked(f"{op.type} needs the input {slot} on {context.target.title}", id="missing-argument")
-    if not is_thorough:
-        return
-    for slot, flags in known.outputs.items():
+    for slot, flags in known.outputs.items() if is_thorough or context.writer != context.target.release else ():
         if "optional" not in flags and "list" not in flags and not op.outputs.get(slot):
             op.outputs[slot] = _unused_result(op, slot, flags, context)
+    if not is_thorough:
+        return
     op.inputs = {slot: values for slot, values in op.inputs.items() if slot in known.inputs or slot in known.attrs}
     op.outputs = {slot: values for slot, values in op.outputs.items() if slot in known.outputs}
 
