@@ -12,7 +12,46 @@
       id: scalar-results
       since: "2.5"
       action:
-        - rewrite: scalar_as_one_element
+        - rewrite: vector_product_as_one_element
+
+- op: dot
+  version:
+    - checkpoint: The summed axis stayed with size 1, and is now dropped.
+      since: "2.5"
+      evidence: It came with the 0-D results.
+      action:
+        - rewrite: dot_keeping_last_axis
+          back: dot_dropping_last_axis
+
+- op: addmm
+  version:
+    - checkpoint: The addend may be a vector.
+      since: "2.4"
+      evidence: An upper bound.
+      action:
+        - back: addmm_with_matrix_addend
+
+- op: trace
+  version:
+    - checkpoint: dim1 and dim2 became axis1 and axis2.
+      since: "2.0"
+      evidence: It is in the op version maps of models written by 2.0.
+      action:
+        - rename_attr: dim1
+          to: axis1
+        - rename_attr: dim2
+          to: axis2
+        - modify_attr: axis1
+          was: -2
+          default: 0
+        - modify_attr: axis2
+          was: -1
+          default: 1
+    - checkpoint: A result with no axes left had shape [1], and is now 0-D.
+      id: scalar-results
+      since: "2.5"
+      action:
+        - rewrite: matrix_measure_as_one_element
 
 - op:
     - fake_quantize_abs_max
@@ -55,5 +94,63 @@
           default: -128
         - add_attr: qmax
           default: 127
+        - back: linear_quantisation_by_arithmetic
         - rewrite: range_from_bit_length
-          back: linear_quantisation_by_arithmetic
+          back: bit_length_from_range
+
+- op: [determinant, matrix_rank]
+  version:
+    - checkpoint: A result with no axes left had shape [1], and is now 0-D.
+      id: scalar-results
+      since: "2.5"
+      action:
+        - rewrite: matrix_measure_as_one_element
+
+- op: [kldiv_loss, nll_loss, identity_loss]
+  version:
+    - checkpoint: A result with no axes left had shape [1], and is now 0-D.
+      id: scalar-results
+      since: "2.5"
+      action:
+        - rewrite: reduced_loss_as_one_element
+
+- op: [accuracy, auc]
+  version:
+    - checkpoint: A result with no axes left had shape [1], and is now 0-D.
+      id: scalar-results
+      since: "2.5"
+      action:
+        - rewrite: metrics_as_one_element
+
+- op: kldiv_loss
+  version:
+    - checkpoint: The target may be given as logarithms.
+      since: "3.0"
+      action:
+        - add_attr: log_target
+          default: false
+        - back: kldiv_with_plain_target
+
+- op: softmax_with_cross_entropy
+  version:
+    - checkpoint: The input may already be probabilities.
+      since: "2.1"
+      evidence: An upper bound.
+      action:
+        - add_attr: use_softmax
+          default: true
+        - back: cross_entropy_of_probabilities
+
+- op: sigmoid_cross_entropy_with_logits
+  version:
+    - checkpoint: It takes a weight for each element.
+      since: "2.6"
+      evidence: An upper bound.
+      action:
+        - add_input: pos_weight
+        - back: weigh_whole_sigmoid_loss
+    - checkpoint: pos_weight scaled the whole loss, and now scales only the term of the positive class.
+      since: "3.0"
+      action:
+        - rewrite: weigh_whole_sigmoid_loss
+          back: weigh_positive_sigmoid_loss

@@ -1,9 +1,12 @@
 """Matrix products, and other sums of products."""
 
 import math
+from functools import reduce
 from typing import Any
 
 from migrate.kernels import Array, kernel
+
+_FIRST_AXIS_OF_THREE = 9
 
 
 def as_matrix(x: Array, row_axes: int) -> Array:
@@ -44,3 +47,94 @@ def matmul_of_flat_batches(xp: Any, x: Array, y: Array, transpose_x: bool, trans
     product = matmul(xp, left, right, False, False, alpha)
     of_vectors = [axis for axis, operand in ((-2, x), (-1, y)) if operand.ndim == 1 and product.shape[axis] == 1]
     return product.squeeze(tuple(of_vectors))
+
+
+@kernel("bmm", "pd_op.bmm", "mv(y=Vec)", "pd_op.mv(y=vec)")
+def plain_product(xp: Any, x: Array, y: Array) -> Array:
+    if y.ndim == 3 and len(x) != len(y):
+        raise ValueError("the batches differ in size")
+    return x @ y
+
+
+@kernel("multi_dot", "pd_op.multi_dot")
+def multi_dot(xp: Any, x: list[Array]) -> Array:
+    product = reduce(xp.matmul, x)
+    return product if product.ndim else product.reshape(1)
+
+
+@kernel("addmm", "pd_op.addmm", "baddbmm", "pd_op.baddbmm")
+def addmm(xp: Any, input: Array, x: Array, y: Array, alpha: float, beta: float) -> Array:
+    product = x @ y
+    return _scaled(product, alpha) + _scaled(xp.broadcast_to(input, product.shape), beta)
+
+
+@kernel("linear_v2", "pd_op.linear_v2")
+def linear(xp: Any, input: Array, weight: Array, bias: Array, transpose_weight: bool) -> Array:
+    return matmul(xp, input, weight, False, transpose_weight) + bias
+
+
+@kernel("dot", "pd_op.dot", since="2.5")
+def dot(xp: Any, x: Array, y: Array) -> Array:
+    if x.shape != y.shape:
+        raise ValueError("the operands differ in shape")
+    return (x * y).sum(-1, x.dtype)
+
+
+@kernel("dot", until="2.5")
+def dot_with_last_axis(xp: Any, x: Array, y: Array) -> Array:
+    return dot(xp, x, y)[..., None]
+
+
+@kernel("kron", "pd_op.kron")
+def kron(xp: Any, x: Array, y: Array) -> Array:
+    rank = max(x.ndim, y.ndim)
+    return xp.kron(*(a.reshape((1,) * (rank - a.ndim) + a.shape) for a in (x, y)))
+
+
+@kernel("cross(axis=dim)", "pd_op.cross")
+def cross(xp: Any, x: Array, y: Array, axis: int) -> Array:
+    axis = x.shape.index(3) if axis == _FIRST_AXIS_OF_THREE else axis
+    if x.shape != y.shape or x.shape[axis] != 3:
+        raise ValueError("the operands must have one shape, with 3 elements along the axis")
+    return xp.cross(x, y, axis=axis)
+
+
+@kernel("einsum(x=Operands)", "pd_op.einsum")
+def einsum(xp: Any, x: list[Array], equation: str) -> Array:
+    return xp.einsum(equation, *x, optimize=True)
+
+
+@kernel("diagonal(x=Input)", "pd_op.diagonal")
+def diagonal(xp: Any, x: Array, offset: int, axis1: int, axis2: int) -> Array:
+    return xp.diagonal(x, offset, axis1, axis2)
+
+
+@kernel("trace(x=Input, axis1=dim1, axis2=dim2)", until="2.0")
+@kernel("trace(x=Input)", "pd_op.trace", since="2.0")
+def trace(xp: Any, x: Array, offset: int, axis1: int, axis2: int) -> Array:
+    return xp.diagonal(x, offset, axis1, axis2).sum(-1, x.dtype)
+
+
+@kernel("bilinear_tensor_product", "pd_op.bilinear")
+def bilinear(xp: Any, x: Array, y: Array, weight: Array, bias: Array | None) -> Array:
+    forms = ((x @ weight) * y).sum(-1).T
+    return forms if bias is None else forms + bias
+
+
+@kernel("cos_sim -> Out, XNorm, YNorm")
+def cosine_similarity(xp: Any, x: Array, y: Array) -> tuple[Array, Array, Array]:
+    x, y = as_matrix(x, 1), as_matrix(y, 1)
+    x_norm, y_norm = (xp.linalg.norm(rows, axis=1, keepdims=True) for rows in (x, y))
+    return (x * y).sum(1, keepdims=True) / (x_norm * y_norm), x_norm, y_norm
+
+
+@kernel("conv_shift")
+def circular_correlation(xp: Any, x: Array, y: Array) -> Array:
+    width, taps = x.shape[1], y.shape[1]
+    positions = (xp.arange(width)[:, None] + xp.arange(taps) - taps // 2) % width
+    return (x[:, positions] * y[:, None]).sum(-1)
+
+
+@kernel("fsp")
+def flow_of_solution(xp: Any, x: Array, y: Array) -> Array:
+    return xp.einsum("nihw,njhw->nij", x, y) / math.prod(x.shape[2:])

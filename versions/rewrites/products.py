@@ -1,7 +1,10 @@
-"""Matrix products."""
+"""Matrix products, and other sums of products."""
 
-from migrate.rewriting import Builder, OpView, Value, is_integer, rewrite, stand_in, tensor
+from functools import reduce
+
+from migrate.rewriting import Blocked, Builder, OpView, Value, is_integer, rewrite, stand_in, tensor
 from migrate.rewriting.result_types import broadcast
+from migrate.versions.rewrites.scalars import as_one_element, is_declared_one_element
 
 
 def scaled(b: Builder, x: Value, factor: float) -> Value:
@@ -75,3 +78,113 @@ def _with_batch_of(b: Builder, x: Value, other: Value) -> Value:
     if not grown:
         return x
     return b.tile(x, [b.dim(other, axis - x.rank) if axis in grown else 1 for axis in range(x.rank)])
+
+
+@rewrite(
+    when=lambda op: op.input("X").rank == op.input("Y").rank == 1 and is_declared_one_element(op),
+    by_form=True,
+    keeps_gradient=True,
+)
+def vector_product_as_one_element(b: Builder) -> Value:
+    return as_one_element(b)
+
+
+@rewrite(when=lambda op: op.input("x").rank == 2 and is_declared_one_element(op), by_form=True, keeps_gradient=True)
+def matrix_measure_as_one_element(b: Builder) -> Value:
+    return as_one_element(b)
+
+
+@rewrite(when=lambda op: op.output().rank == op.input("X").rank, by_form=True)
+def dot_keeping_last_axis(b: Builder, x: Value) -> Value:
+    return b.reshape(b.again(like=tensor(x.dtype, *x.shape[:-1])), [-1, 1][2 - x.rank :])
+
+
+@rewrite(when=lambda op: op.input("X").rank > 1)
+def dot_dropping_last_axis(b: Builder, x: Value) -> Value:
+    return b.reshape(b.again(like=tensor(x.dtype, x.shape[0], 1)), [-1])
+
+
+@rewrite(when=lambda op: op.input("Input").rank == 1)
+def addmm_with_matrix_addend(b: Builder, input: Value) -> Value:
+    return b.again(input=b.unsqueeze(input, [0]))
+
+
+@stand_in("addmm baddbmm")
+def product_then_add(b: Builder, input: Value, x: Value, y: Value, *, alpha: float, beta: float) -> Value:
+    """It is a scaled product plus a scaled addend."""
+    return b.add(scaled(b, b.matmul(x, y), alpha), scaled(b, input, beta))
+
+
+@stand_in("linear_v2")
+def linear_as_matmul(b: Builder, input: Value, weight: Value, bias: Value, *, transpose_weight: bool) -> Value:
+    """It is a product plus a bias."""
+    return b.add(b.matmul(input, weight, False, transpose_weight), bias)
+
+
+@stand_in("bmm mv multi_dot")
+def chain_of_matmuls(b: Builder) -> Value:
+    """`matmul` covers batches and vectors too."""
+    product = reduce(b.matmul, [value for slot in b.op.signature.inputs for value in b.op.inputs(slot)])
+    return product if product.rank == b.op.output().rank else b.reshape(product, [1])
+
+
+@stand_in("dot")
+def dot_as_sum(b: Builder, x: Value, y: Value) -> Value:
+    """It sums products along the last axis."""
+    return b.cast(b.sum(b.multiply(x, y), [x.rank - 1]), x.dtype)
+
+
+@stand_in("diagonal")
+def diagonal_by_gather(b: Builder, x: Value, *, offset: int, axis1: int, axis2: int) -> Value:
+    """A diagonal is evenly spaced in the flattened matrix."""
+    rows, columns = x.shape[axis1], x.shape[axis2]
+    if -1 in (rows, columns):
+        raise Blocked(f"the size of its matrices is known only at run time, and {b.target.title} has no diagonal")
+    pair = [axis1 % x.rank, axis2 % x.rank]
+    others = [axis for axis in range(x.rank) if axis not in pair]
+    flat = b.flatten(b.transpose(x, pair + others), 0, 1)
+    positions = [row * columns + row + offset for row in range(rows) if 0 <= row + offset < columns]
+    picked = b.gather(flat, b.constant(positions, "int32"), 0)
+    return b.transpose(picked, [*range(1, picked.rank), 0]) if others else picked
+
+
+@stand_in("bilinear_tensor_product")
+def bilinear_as_matmul(b: Builder, x: Value, y: Value, weight: Value, bias: Value | None) -> Value:
+    """Each output is a quadratic form of the two inputs."""
+    forms = b.transpose(b.sum(b.multiply(b.matmul(x, weight), y), [2]), [1, 0])
+    return b.add(forms, bias) if bias else forms
+
+
+def as_rows(b: Builder, x: Value) -> Value:
+    """A matrix with one row for each example."""
+    return x if x.rank == 2 else b.flatten(x, 1, x.rank - 1) if x.rank > 2 else b.unsqueeze(x, [1])
+
+
+def row_sums(b: Builder, rows: Value) -> Value:
+    return b.sum(rows, [1], keepdim=True)
+
+
+@stand_in("cos_sim")
+def cosine_by_arithmetic(b: Builder, x: Value, y: Value) -> tuple[Value, Value, Value]:
+    """The cosine is the product of two rows over that of their lengths."""
+    x, y = as_rows(b, x), as_rows(b, y)
+    x_norm, y_norm = (b.sqrt(row_sums(b, b.square(rows))) for rows in (x, y))
+    return b.divide(row_sums(b, b.multiply(x, y)), b.multiply(x_norm, y_norm)), x_norm, y_norm
+
+
+@stand_in("conv_shift")
+def conv_shift_by_rolling(b: Builder, x: Value, y: Value) -> Value:
+    """A circular correlation is a weighted sum of rotations."""
+    taps = y.shape[1]
+    if taps == -1:
+        raise Blocked("the width of its filter is known only at run time")
+    weights = [b.slice(y, [tap], [tap + 1], axes=[1]) for tap in range(taps)]
+    return b.add_n([b.multiply(b.roll(x, [taps // 2 - tap], axis=[1]), weights[tap]) for tap in range(taps)])
+
+
+@stand_in("fsp")
+def fsp_as_matmul(b: Builder, x: Value, y: Value) -> Value:
+    """It is the mean, over the pixels, of the products of two maps' channels."""
+    x, y = b.flatten(x, 2, 3), b.flatten(y, 2, 3)
+    pixels = b.dim(x, 2)
+    return b.divide(b.matmul(x, y, False, True), b.cast(pixels, x.dtype) if isinstance(pixels, Value) else pixels)

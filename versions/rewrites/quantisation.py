@@ -24,6 +24,12 @@ def _along(b: Builder, scale: Value, x: Value, axis: int) -> Value:
     return scale if axis < 0 else b.reshape(scale, [-1, *[1] * (x.rank - axis - 1)])
 
 
+def _largest(b: Builder, x: Value, axis: int) -> Value:
+    if axis < 0:
+        return b.reshape(b.max(b.abs(x), keepdim=True), [1])
+    return b.max(b.abs(x), [other for other in range(x.rank) if other != axis]) if x.rank > 1 else b.abs(x)
+
+
 def _quantised(b: Builder, x: Value, scale: Value, steps: int, round_type: int) -> Value:
     nudge = b.scale(b.cast(b.less_equal(scale, 1e-30), scale.dtype), 1e-6)
     factor = b.scale(b.divide(b.full_like(scale, 1), b.add(scale, nudge)), float(steps))
@@ -57,12 +63,10 @@ def quantise_by_arithmetic(
     if in_scale:
         _refuse_training(b)
         scale = in_scale
-    elif quant_axis >= 0 and b.op.attr("is_test") and "dequantize" not in b.op.type:
+    elif "is_test" in b.op.signature.attrs and b.op.attr("is_test"):
         scale = b.op.output("OutScale")
     else:
-        others = [axis for axis in range(x.rank) if axis != quant_axis]
-        scale = b.reshape(b.max(b.abs(x), others, keepdim=True) if others else b.abs(x), [-1])
-        statistics["OutScale"] = scale
+        scale = statistics["OutScale"] = _largest(b, x, quant_axis)
     scale = _along(b, scale, x, quant_axis)
     whole = _quantised(b, x, scale, _steps(bit_length), round_type)
     return statistics | {"Out": _restored(b, whole, scale, _steps(bit_length)) if "dequantize" in b.op.type else whole}
@@ -92,17 +96,24 @@ def dequantise_channels_by_arithmetic(
     return _restored(b, b.multiply(x, _along(b, scales[0], x, x_num_col_dims)), scales[1], steps)
 
 
-def _range_is_not_that_of_bit_length(op: OpView) -> bool:
-    return op.attr("qmax", 127) != _steps(op.attr("bit_length"))
-
-
-@rewrite(when=_range_is_not_that_of_bit_length, keeps_gradient=True)
+@rewrite(when=lambda op: op.attr("bit_length") != 8, keeps_gradient=True)
 def range_from_bit_length(b: Builder, *, bit_length: int) -> Value:
     return b.again(qmin=-_steps(bit_length) - 1, qmax=_steps(bit_length))
 
 
+def _has_range_of_other_bit_length(op: OpView) -> bool:
+    qmax = op.attr("qmax")
+    is_default = (op.attr("bit_length"), op.attr("qmin"), qmax) == (8, -128, 127)
+    return not is_default and qmax == _steps(qmax.bit_length() + 1)
+
+
+@rewrite(when=_has_range_of_other_bit_length)
+def bit_length_from_range(b: Builder, *, qmax: int) -> Value:
+    return b.again(qmin=None, qmax=None, bit_length=qmax.bit_length() + 1)
+
+
 @stand_in("quantize_linear dequantize_linear", ignoring=_UNREAD_BY_LINEAR)
-@rewrite(when=_range_is_not_that_of_bit_length, ignoring=_UNREAD_BY_LINEAR)
+@rewrite(when=lambda op: op.attr("qmax") != 127, ignoring=_UNREAD_BY_LINEAR)
 def linear_quantisation_by_arithmetic(
     b: Builder, x: Value, scale: Value, *, quant_axis: int, qmax: int, round_type: int, only_observer: bool
 ) -> Value:

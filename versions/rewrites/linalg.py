@@ -1,0 +1,41 @@
+"""Linear algebra and signal ops, where other ops can do their work."""
+
+from migrate.rewriting import Builder, Value, stand_in, tensor
+
+
+@stand_in("matrix_power", when=lambda op: op.attr("n") > 0)
+def power_by_squaring(b: Builder, x: Value, *, n: int) -> Value:
+    """A positive power is a chain of products."""
+    power = x
+    for bit in f"{n:b}"[1:]:
+        power = b.matmul(power, power)
+        power = b.matmul(power, x) if bit == "1" else power
+    return power
+
+
+@stand_in("svdvals")
+def singular_values_by_svd(b: Builder, x: Value) -> Value:
+    """The full decomposition has them too."""
+    *batch, rows, columns = x.shape
+    count = min(rows, columns)
+    shapes = (rows, count), (count,), (count, columns)
+    return b.svd(x, like=tuple(tensor(x.dtype, *batch, *shape) for shape in shapes))[1]
+
+
+@stand_in("slogdet_v2")
+def slogdet_unstacked(b: Builder, x: Value) -> tuple[Value, ...]:
+    """The older op gives both results in one tensor."""
+    both = b.slogdet(x, like=tensor(x.dtype, 2, *x.shape[:-2]))
+    return tuple(b.slice(both, [part], [part + 1], axes=[0], decrease_axis=[0]) for part in (0, 1))
+
+
+@stand_in("frame")
+def frame_by_gather(b: Builder, x: Value, *, frame_length: int, hop_length: int, axis: int) -> Value:
+    """Each frame gathers a run of samples."""
+    signal = x if axis == 0 or x.rank == 1 else b.transpose(x, range(x.rank)[::-1])
+    length = b.dim(signal, 0)
+    end = b.subtract(length, frame_length - 1) if isinstance(length, Value) else length - frame_length + 1
+    starts = b.unsqueeze(b.arange(0, end, hop_length, dtype="int32"), [1])
+    positions = b.add(starts, b.constant(range(frame_length), "int32", [1, frame_length]))
+    frames = b.gather_nd(signal, b.unsqueeze(positions, [2]))
+    return frames if axis == 0 else b.transpose(frames, range(frames.rank)[::-1])
