@@ -1,5 +1,7 @@
 """Ops that order, count or look up the elements of a tensor."""
 
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,9 @@ import numpy as np
 from migrate.kernels import Array, DType, kernel
 from migrate.kernels.domains import Draw
 from migrate.kernels.sizes import at_least
+from migrate.kernels.tie_order import SHORT_ROW, Keys, by_heap, by_selection, by_sort
+
+Method = Callable[[Keys], list[int]]
 
 
 def _order(xp: Any, x: Array, axis: int, descending: bool) -> Array:
@@ -16,12 +21,32 @@ def _order(xp: Any, x: Array, axis: int, descending: bool) -> Array:
     return x.shape[axis] - 1 - xp.flip(_order(xp, xp.flip(x, axis), axis, False), axis)
 
 
-@kernel("argsort", "pd_op.argsort", ignoring="stable")
-def argsort(xp: Any, x: Array, axis: int, descending: bool) -> tuple[Array, Array]:
+def _ranks(xp: Any, rows: Array, descending: bool) -> Array:
+    """Integers that compare as the elements do."""
+    ranks = xp.unique(rows.ravel(), return_inverse=True)[1].reshape(rows.shape)
+    return -ranks if descending else ranks
+
+
+def _first(xp: Any, x: Array, axis: int, descending: bool, count: int, method: Method | None) -> tuple[Array, Array]:
+    """The first `count` elements in order, and their indices. `method` redoes the rows in which they are tied."""
     if x.ndim == 0:
         return x, xp.zeros((), "int64")
-    order = _order(xp, x, axis, descending)
+    moved = xp.moveaxis(x, axis, -1)
+    rows = moved.reshape(math.prod(moved.shape[:-1]), moved.shape[-1])
+    order = _order(xp, rows, -1, descending)[:, : count + 1]
+    leading = xp.take_along_axis(rows, order, -1)
+    tied = xp.nonzero(~(leading[:, 1:] != leading[:, :-1]).all(-1))[0]
+    order = order[:, :count]
+    if method and count and tied.size:
+        order[tied] = xp.asarray(list(map(method, _ranks(xp, rows[tied], descending).tolist())))
+    order = xp.moveaxis(order.reshape(*moved.shape[:-1], count), -1, axis)
     return xp.take_along_axis(x, order, axis), order
+
+
+@kernel("argsort", "pd_op.argsort")
+def argsort(xp: Any, x: Array, axis: int, descending: bool, stable: bool = False) -> tuple[Array, Array]:
+    count = x.shape[axis] if x.ndim else 1
+    return _first(xp, x, axis, descending, count, None if stable or count <= SHORT_ROW else by_sort)
 
 
 def _holding_k(draw: Draw) -> Any:
@@ -31,11 +56,20 @@ def _holding_k(draw: Draw) -> Any:
 _ENOUGH = {"k": lambda draw: min(3, draw["x"].shape[draw["axis"]]), "x": _holding_k}
 
 
-@kernel("top_k(k=K|k)", "top_k_v2(k=K|k)", "pd_op.topk", ignoring="sorted", domain=_ENOUGH)
-def top_k(xp: Any, x: Array, k: int, axis: int = -1, largest: bool = True) -> tuple[Array, Array]:
-    if x.ndim == 0:
-        return x, xp.zeros((), "int64")
-    order = xp.take(_order(xp, x, axis, largest), xp.arange(k), axis)
+@kernel("top_k(k=K|k)", until="3.0", domain=_ENOUGH)
+def top_k_by_heap(xp: Any, x: Array, k: int, axis: int = -1) -> tuple[Array, Array]:
+    return _first(xp, x, axis, True, k, lambda keys: by_heap(keys, k))
+
+
+@kernel("top_k(k=K|k)", since="3.0", domain=_ENOUGH)
+@kernel("top_k_v2(k=K|k)", "pd_op.topk", domain=_ENOUGH)
+def top_k(xp: Any, x: Array, k: int, axis: int = -1, largest: bool = True, sorted: bool = True) -> tuple[Array, Array]:
+    def method(keys: Keys) -> list[int]:
+        return by_heap(keys, k) if 64 * k < len(keys) else by_selection(keys, k, sorted)
+
+    if sorted or x.ndim == 0:
+        return _first(xp, x, axis, largest, k, method)
+    order = xp.apply_along_axis(lambda row: xp.asarray(method(row.tolist())), axis, _ranks(xp, x, largest))
     return xp.take_along_axis(x, order, axis), order
 
 

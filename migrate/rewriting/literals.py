@@ -2,8 +2,9 @@
 
 import struct
 from collections.abc import Sequence
+from typing import Any
 
-from migrate.graph import Value, is_integer
+from migrate.graph import Value, is_float, is_integer
 from migrate.rewriting.builder import Builder
 from migrate.rewriting.view import Ints, OpView
 
@@ -21,6 +22,12 @@ def fits_single(number: float) -> bool:
 def spelled(number: float) -> str:
     """As `str_value` has it. Paddle's parser rejects numbers too small to be normal."""
     return "0.0" if 0 < abs(number) < 2.3e-308 else repr(number)
+
+
+def typed(values: Sequence[Any], dtype: str) -> list[Any]:
+    """The Python type of each value decides how a ProgramDesc stores it."""
+    kind: Any = bool if dtype == "bool" else int if is_integer(dtype) else float if is_float(dtype) else complex
+    return list(map(kind, values))
 
 
 def fill_value(op: OpView) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 from migrate.catalog.defaults import CPU_PLACE
 from migrate.graph import DTYPE_CODES
 from migrate.rewriting import Builder, Ints, Number, OpView, Value, is_float, translation
-from migrate.rewriting.literals import exact_constant, exact_fill, fill_value, fits_double, fits_single, spelled
+from migrate.rewriting.literals import exact_constant, exact_fill, fill_value, fits_double, fits_single, spelled, typed
 
 
 @translation("fill_constant")
@@ -63,8 +63,7 @@ def large_integers_to_pir(b: Builder, *, shape: list[int], values: list[int]) ->
 @translation("pd_op.assign_value", ignoring="output")
 def values_to_desc(b: Builder, *, shape: list[int], values: list[float], dtype: str) -> Value:
     """A ProgramDesc stores each value in the type of the tensor."""
-    typed = float if is_float(dtype) else bool if dtype == "bool" else int if "int" in dtype else complex
-    return b.desc("assign_value", shape=shape, dtype=DTYPE_CODES[dtype], values=list(map(typed, values)))
+    return b.desc("assign_value", shape=shape, dtype=DTYPE_CODES[dtype], values=typed(values, dtype))
 
 
 @translation("fill_constant_batch_size_like", when=lambda op: op.attr("str_value"))

@@ -1,6 +1,6 @@
 """Ops that one dialect has as two, or under an older name."""
 
-from migrate.rewriting import Builder, Number, Value, translation
+from migrate.rewriting import Builder, Ints, Number, Value, translation
 
 
 @translation("pd_op.shape64")
@@ -32,3 +32,27 @@ def triangle_to_pir(b: Builder, x: Value, *, diagonal: int, lower: bool) -> Valu
 def triangle_to_desc(b: Builder, x: Value, *, diagonal: int) -> Value:
     """A ProgramDesc has one op for both triangles."""
     return b.desc("tril_triu", X=x, diagonal=diagonal, lower="tril" in b.op.type)
+
+
+@translation("reshape")
+def reshape_v1_to_pir(b: Builder, x: Value, *, shape: Ints) -> Value:
+    """The first `reshape` computes what `reshape2` does."""
+    return b.reshape(x, shape, like=b.op.output())
+
+
+@translation("pd_op.assign_out_", ignoring="output")
+def overwrite_to_desc(b: Builder, x: Value) -> Value:
+    """In a ProgramDesc any op may overwrite a variable."""
+    return b.assign(x)
+
+
+@translation("repeat_interleave", when=lambda op: op.has("RepeatsTensor"), ignoring="Repeats")
+def repeat_each_to_pir(b: Builder, x: Value, repeats_tensor: Value, *, dim: int, output_size: int) -> Value:
+    """PIR has an op of its own for a count per element."""
+    return b.repeat_interleave_with_tensor_index(x, repeats_tensor, axis=dim, output_size=output_size)
+
+
+@translation("pd_op.repeat_interleave_with_tensor_index", ignoring="output_size")
+def repeat_each_to_desc(b: Builder, x: Value, repeats: Value, *, axis: int) -> Value:
+    """A ProgramDesc's `repeat_interleave` also takes a count per element."""
+    return b.desc("repeat_interleave", X=x, RepeatsTensor=repeats, dim=axis)

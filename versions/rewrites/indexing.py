@@ -1,0 +1,63 @@
+"""Ops that read the elements that another tensor picks."""
+
+from migrate.versions.rewrites.repeating import broadcast_together
+
+from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, stand_in
+from migrate.rewriting.sizes import dims_of, positions, product, shape_of
+
+
+def numbered(b: Builder, x: Value) -> Value:
+    """For each element, its position in the flattened tensor."""
+    sizes = dims_of(b, x)
+    return b.reshape(positions(b, product(b, sizes)), sizes, like=x.copy(dtype="int64"))
+
+
+def flat_positions(b: Builder, x: Value, index: Value, axis: int) -> Value:
+    """Where in the flattened tensor the elements lie that an index picks along one axis."""
+    sizes = [size if isinstance(size, int) else b.cast(size, "int64") for size in dims_of(b, x)]
+    total = b.multiply(b.remainder(b.cast(index, "int64"), sizes[axis]), product(b, sizes[axis % x.rank + 1 :]))
+    for other in range(x.rank):
+        if other != axis % x.rank and index.shape[other] != 1:
+            steps = b.multiply(positions(b, b.dim(index, other)), product(b, sizes[other + 1 :]))
+            total = b.add(total, b.reshape(steps, [-1 if at == other else 1 for at in range(x.rank)]))
+    return total
+
+
+@stand_in("take_along_axis")
+def take_by_gather(b: Builder, arr: Value, indices: Value, *, axis: int) -> Value:
+    """The index is turned into flat positions for `gather`."""
+    places = b.reshape(flat_positions(b, arr, indices, axis), [-1])
+    return b.reshape(b.gather(b.reshape(arr, [-1]), places, 0), shape_of(b, indices), like=b.op.output())
+
+
+def _is_along_another_axis(op: OpView) -> bool:
+    return op.dynamic("axis") not in (None, 0)
+
+
+@rewrite(when=_is_along_another_axis)
+def gather_by_transposing(b: Builder, x: Value, index: Value, *, axis: Number) -> Value:
+    if isinstance(axis, Value) and not b.op.constant(axis):
+        raise Blocked(f"its axis is computed at run time, which {b.target.title} cannot express")
+    along = int((b.op.constant(axis) or [0])[0] if isinstance(axis, Value) else axis) % x.rank
+    if along == 0:
+        return b.gather(x, index, 0)
+    swap = [{0: along, along: 0}.get(at, at) for at in range(x.rank)]
+    return b.transpose(b.gather(b.transpose(x, perm=swap), index, 0), perm=swap)
+
+
+@rewrite(when=lambda op: "." not in op.type and op.attr("axis"), keeps_gradient=True)
+def gather_axis_as_tensor(b: Builder, *, axis: int) -> Value:
+    return b.again(axis=None) if b.op.op.has("Axis") else b.again(axis=None, Axis=b.full([1], axis, "int32"))
+
+
+@stand_in("masked_select")
+def select_by_positions(b: Builder, x: Value, mask: Value) -> Value:
+    """`where_index` finds the elements, and `gather_nd` reads them."""
+    x, mask = broadcast_together(b, x, mask)
+    return b.gather_nd(x, b.nonzero(mask))
+
+
+@stand_in("restrict_nonzero", ignoring="total_true_num")
+def plain_nonzero(b: Builder, condition: Value) -> Value:
+    """It is `nonzero`, told beforehand how many elements it will find."""
+    return b.nonzero(condition)
