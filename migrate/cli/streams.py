@@ -104,5 +104,7 @@ def progress_on_stderr() -> Iterator["Progress"]:
 
 def _progress_line(report: Report, done: int, total: int) -> str:
     verdict = "skipped" if report.reused and report.ok else words.verdict(report)
-    reasons = "".join(f"\n    {words.printable(words.explanation(found, report))}" for found in report.findings if found.stops)
+    reasons = "".join(
+        f"\n    {words.printable(words.explanation(found, report))}" for found in report.findings if found.stops
+    )
     return f"[{done:>{len(str(total))}}/{total}] {verdict:<12} {words.printable(report.model)}{reasons}"

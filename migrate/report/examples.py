@@ -1,5 +1,7 @@
 """One changed op and what it became, for drawing."""
 
+from collections.abc import Container, Iterable
+
 from migrate.catalog import attributes
 from migrate.graph import Op, Value
 from migrate.report.record import Example, Node
@@ -8,20 +10,31 @@ from migrate.report.words import brief
 _MOST_OPS = 60
 
 
-def example_of(op: Op, replacements: list[Op], place: str) -> Example | None:
-    """None where the drawing would be too large to read."""
-    if len(replacements) > _MOST_OPS:
+def example_of(op: Op, replacements: list[Op], place: str, used: Container[Value]) -> Example | None:
+    """None where the drawing would be too large to read. Results that the model never uses are left out."""
+    if len(replacements) + len(op.operands) + len(op.results) > _MOST_OPS:
         return None
-    numbers: dict[Value, int] = {}
+    labels = {
+        value.name: f"{slot}: {value.describe()}"
+        for slots in (op.outputs, op.inputs)
+        for slot, values in slots.items()
+        for value in values
+    }
+    numbers: dict[str, int] = {}
 
-    def node(each: Op) -> Node:
-        inputs, outputs = (
-            [numbers.setdefault(v, len(numbers)) for v in held] for held in (each.operands, each.results)
-        )
-        return Node(each.type, inputs, outputs, _telling_attributes(each, replacements if each is op else [op]))
+    def numbered(values: Iterable[Value]) -> list[int]:
+        tensors = [value for value in values if value.kind not in ("feed", "fetch")]
+        for value in tensors:
+            labels.setdefault(value.name, value.describe())
+        return [numbers.setdefault(value.name, len(numbers)) for value in tensors]
 
-    before, after = [node(op)], list(map(node, replacements))
-    return Example(place, [value.describe() for value in numbers], before, after)
+    results = [value for value in op.results if value in used] or op.results[:1]
+    before = Node(op.type, numbered(op.operands), numbered(results), _telling_attributes(op, replacements))
+    after = [
+        Node(new.type, numbered(new.operands), numbered(new.results), _telling_attributes(new, [op]))
+        for new in replacements
+    ]
+    return Example(place, [labels[name] for name in numbers], [before], after)
 
 
 def _telling_attributes(op: Op, others: list[Op]) -> list[str]:

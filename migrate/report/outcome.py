@@ -1,13 +1,13 @@
 """Turns the pipeline's outcome into the record."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from migrate.formats import ModelFiles
-from migrate.graph import PIR, Model, Op
+from migrate.graph import Op
 from migrate.pipeline import Outcome
 from migrate.report.examples import example_of
-from migrate.report.record import Change, Edit, Finding, Report, Severity, Side, Validation
+from migrate.report.findings import Found, grouped, places_in, side_of
+from migrate.report.record import Change, Edit, Report, Side, Validation
 from migrate.report.words import short_name
 from migrate.rewriting.constants import CONSTANT_OPS
 from migrate.rewriting.context import Rule
@@ -15,8 +15,6 @@ from migrate.rewriting.registry import REWRITES
 from migrate.validate.evidence import Evidence
 
 _NOT_REACHED = Evidence("unchecked", "the model was refused before validation")
-_KINDS = ("accepted", "checkpoint", "stand-in", "workaround", "translation", "signature")
-"""In the order of how much a reader needs to know of them."""
 
 
 def report_of(outcome: Outcome) -> Report:
@@ -25,10 +23,10 @@ def report_of(outcome: Outcome) -> Report:
     report = Report(
         str(outcome.files.program),
         "refused" if is_refused else "changed" if outcome.is_changed else "unchanged",
-        Side(f"Paddle {outcome.writer}", format_of(outcome.source, outcome.files), len(places)),
+        side_of(outcome.source, outcome.writer, outcome.files),
         Side(target.title, target.format, None if result is None or is_refused else sum(1 for _ in result.walk())),
         _changes(outcome, places),
-        _grouped(_findings(outcome), places),
+        grouped(_findings(outcome), places),
         Validation(),
         list(map(str, outcome.written)),
     )
@@ -38,16 +36,9 @@ def report_of(outcome: Outcome) -> Report:
     return report
 
 
-def format_of(model: Model, files: ModelFiles) -> str:
-    return "pir" if model.dialect == PIR else "pdmodel" if files.program.suffix else "fluid"
-
-
-def places_in(model: Model) -> dict[Op, str]:
-    return {op: f"block {b}, op {i}" for b, block in enumerate(model.blocks()) for i, op in enumerate(block.ops)}
-
-
 def _changes(outcome: Outcome, places: dict[Op, str]) -> list[Change]:
     replacements = outcome.replacements()
+    used = {value for op in outcome.source.walk() for value in op.operands}
     changes: dict[str, Change] = {}
     edits: dict[object, Edit] = {}
     for op, steps in outcome.steps.items():
@@ -62,7 +53,7 @@ def _changes(outcome: Outcome, places: dict[Op, str]) -> list[Change]:
             if (change := changes.get(rule.id)) is None:
                 change = changes[rule.id] = Change(rule.id, rule.kind, rule.why, rule.since and str(rule.since), [])
                 if outcome.result is not None and rule.kind != "signature":
-                    change.example = example_of(op, replacements[op], place)
+                    change.example = example_of(op, replacements[op], place, used)
             if (
                 edit := edits.get(key := (rule.id, op.type, *details, found.status, found.note, found.devices))
             ) is None:
@@ -70,8 +61,7 @@ def _changes(outcome: Outcome, places: dict[Op, str]) -> list[Change]:
                 change.edits.append(edit)
             edit.places.append(place)
             edit.largest_error = max(edit.largest_error, _error(found))
-    rank = {kind: position for position, kind in enumerate(_KINDS)}
-    return sorted(changes.values(), key=lambda change: (rank.get(change.kind, 1), -change.count, change.id))
+    return sorted(changes.values(), key=lambda change: change.rank)
 
 
 def _error(evidence: Evidence) -> float:
@@ -87,10 +77,7 @@ def _becomes(op: Op, outcome: Outcome, replacements: dict[Op, list[Op]]) -> str:
     return short_name(f"{op.type} -> {' + '.join(telling)}" if types else f"{op.type} is removed")
 
 
-_Found = tuple[Op | None, str, Severity, str, str]
-
-
-def _findings(outcome: Outcome) -> Iterator[_Found]:
+def _findings(outcome: Outcome) -> Iterator[Found]:
     for op, blocked in outcome.blocked:
         yield op, blocked.id, "blocker", blocked.reason, blocked.advice
     blocked_ops = {op for op, _ in outcome.blocked}
@@ -102,13 +89,3 @@ def _findings(outcome: Outcome) -> Iterator[_Found]:
         yield op, "custom-op", "warning", message, "Load its library on the target before the model."
     for id, message in outcome.notes:
         yield None, id, "warning" if id == "runtime-fault" else "note", message, ""
-
-
-def _grouped(found: Iterable[_Found], places: dict[Op, str]) -> list[Finding]:
-    findings: dict[object, Finding] = {}
-    for op, *about in found:
-        op_type = op.type if op else None
-        finding = findings.setdefault((op_type, *about), Finding(*about, op_type))  # type: ignore[arg-type,call-arg]
-        if op in places:
-            finding.places.append(places[op])
-    return list(findings.values())

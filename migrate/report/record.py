@@ -9,6 +9,7 @@ from typing import Literal
 Status = Literal["changed", "unchanged", "refused", "error"]
 Severity = Literal["error", "blocker", "warning", "note"]
 Proof = Literal["passed", "signature", "unchecked", "failed"]
+_KINDS = ("accepted", "checkpoint", "stand-in", "workaround", "translation", "signature")
 
 
 @dataclass
@@ -23,6 +24,10 @@ class Edit:
     """Why they are unchecked, or how they failed."""
     devices: list[str] = field(default_factory=list)
     largest_error: float = 0.0
+
+    @property
+    def validation(self) -> Validation:
+        return Validation().add(self.evidence, len(self.places), self.devices, self.largest_error)
 
 
 @dataclass
@@ -57,6 +62,11 @@ class Change:
     example: Example | None = None
 
     @property
+    def rank(self) -> tuple[int, int, str]:
+        """Changes of meaning come before mere changes of form, and then the most frequent first."""
+        return _KINDS.index(self.kind) if self.kind in _KINDS else 1, -self.count, self.id
+
+    @property
     def count(self) -> int:
         return sum(len(edit.places) for edit in self.edits)
 
@@ -80,11 +90,12 @@ class Validation:
     """Those on which every op that passed was run."""
     largest_error: float = 0.0
 
-    def add(self, evidence: Proof, count: int, devices: list[str], error: float) -> None:
+    def add(self, evidence: Proof, count: int, devices: list[str], error: float) -> Validation:
         if evidence == "passed":
             self.devices = [device for device in devices if not self.passed or device in self.devices]
             self.largest_error = max(self.largest_error, error)
         setattr(self, evidence, getattr(self, evidence) + count)
+        return self
 
 
 @dataclass

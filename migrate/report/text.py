@@ -76,11 +76,8 @@ def _write_change(page: Page, change: Change, why: int | None, details: int | No
         page.paragraph(change.why, 4, "dim", why)
     if verbose:
         for edit in change.edits:
-            proof = words.evidence(Change("", "", "", None, [edit]).validation)
-            note = f": {edit.note}" if edit.note else ""
             page.items(edit.details, 4)
-            page.paragraph(f"{edit.op}, {proof}{note}", 6, "dim")
-            page.items([f"[{place}]" for place in edit.places], 6, "dim")
+            page.paragraph(f"{words.proof(edit)}; {edit.op} at {words.all_places(edit.places)}", 6, "dim")
     elif change.id == "op-names":
         page.items(words.details(change), 4, most=(details or 0) + 3)
     elif details:

@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter
+from itertools import groupby
 
-from migrate.report.record import Batch, Change, Finding, Report, Side, Validation
+from migrate.report.record import Batch, Change, Edit, Finding, Report, Side, Validation
 
 FORMAT_NAMES = {"pir": "PIR json", "pdmodel": ".pdmodel", "fluid": "__model__"}
 
@@ -56,6 +57,10 @@ def evidence(total: Validation) -> str:
     return ", ".join(kind if len(present) == 1 else f"{number:,} {kind}" for kind, number in present.items())
 
 
+def proof(edit: Edit) -> str:
+    return evidence(edit.validation) + (f": {edit.note}" if edit.note else "")
+
+
 def validation(total: Validation) -> str:
     """One sentence on all the changed ops of a model."""
     changed = total.passed + total.signature + total.unchecked + total.failed
@@ -85,10 +90,16 @@ def times(counts: Counter[str]) -> list[str]:
 
 
 def where(finding: Finding, most: int | None = 3) -> str:
-    """`pad2d at block 0, op 3; block 0, op 9`."""
+    """`pad2d at block 0, op 3, 9, 12 and 4 more`."""
     shown = finding.places[:most]
     more = f" and {len(finding.places) - len(shown):,} more" if shown != finding.places else ""
-    return f"{finding.op or ''}{' at ' if shown else ''}{'; '.join(shown)}{more}"
+    return f"{finding.op or ''}{' at ' if shown else ''}{all_places(shown)}{more}"
+
+
+def all_places(places: list[str]) -> str:
+    """`block 0, op 3, 9; block 1, op 2`."""
+    blocks = groupby((place.rpartition(" ") for place in places), key=lambda parts: parts[0])
+    return "; ".join(f"{block} {', '.join(number for *_, number in ops)}".strip() for block, ops in blocks)
 
 
 def explanation(finding: Finding, under: Report | None = None) -> str:

@@ -1,0 +1,1 @@
+"""Answers about models and rules that write nothing: inspection, differences and the list of rules."""
