@@ -18,7 +18,8 @@ TARGETS = {
 
 
 def targets_of(case):
-    return [name for name, target in TARGETS.items() if target.release != case.release or name.startswith("3.3")]
+    usual = [name for name, target in TARGETS.items() if target.release != case.release or name.startswith("3.3")]
+    return case.about.get("only", "").split() or usual
 
 
 def test_kernels_give_the_recorded_outputs(case, tmp_path):

@@ -84,6 +84,7 @@ class Builder:
         for slot, values in view.op.outputs.items():
             chosen = types.get(slot)
             op.outputs[slot] = self._results(op, chosen) if chosen else type(values)(map(self.context.fresh, values))
+        op.outputs |= {slot: self._results(op, chosen) for slot, chosen in types.items() if slot not in op.outputs}
         self.ops.append(op)
         main = op.outputs[view.main_output]
         return main if "list" in view.signature.outputs.get(view.main_output, "") else main[0]
