@@ -84,7 +84,7 @@ def run_block(b: Builder, type: str, condition: Value, block: Block, results: Se
     used = outer_reads(block)
     written = {value for op in block.walk() for value in op.results}
     changed = list(dict.fromkeys([*results, *(value for value in used if value in written)]))
-    scopes = [b.context.fresh(Value("", kind="step_scopes"))]
+    scopes = [b.context.fresh(Value("", kind="scopes"))]
     if type == "while":
         inputs = {"Condition": [condition], "X": list(dict.fromkeys([*used, *changed]))}
         outputs, attrs = {"Out": list(dict.fromkeys([*changed, condition])), "StepScopes": scopes}, {"is_test": True}
