@@ -59,3 +59,9 @@ def array_to_tensor(xp: Any, x: Array, axis: int, use_stack: bool) -> tuple[Arra
     items = list(map(dense, x))
     joined = xp.stack(items, axis) if use_stack else xp.concatenate(items, axis)
     return joined, xp.asarray([item.shape[axis] if axis < item.ndim else 1 for item in items], "int32")
+
+
+@kernel("assert", "pd_op.assert", ignoring="Data data summarize")
+def assert_(xp: Any, cond: Array) -> None:
+    if not cond.item():
+        raise ValueError("an assertion of the model fails")

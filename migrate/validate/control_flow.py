@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from migrate.graph import Block, Op, Value
-from migrate.kernels import NoKernel
+from migrate.kernels import NoKernel, Ragged
 from migrate.kernels.arguments import dense
+from migrate.kernels.arrays import array_write
+from migrate.kernels.registry import binding_for
 
 if TYPE_CHECKING:
     from migrate.validate.interpreter import Interpreter
@@ -19,6 +22,34 @@ MOST_ITERATIONS = 10_000
 """A loop that runs for longer may never end on these inputs. That leaves it unchecked."""
 
 HANDLERS: dict[str, Handler] = {}
+
+_LOOPS = ("while", "pd_op.while")
+_TIED_TO_OTHERS = frozenset(
+    """lod_rank_table max_sequence_len shrink_rnn_memory reorder_lod_tensor_by_rank split_lod_tensor
+    assert pd_op.assert""".split()  # noqa: SIM905
+)
+
+
+@dataclass
+class Course:
+    """The way that one run takes through loops and branches."""
+
+    cut_off: int | None = None
+    """After this many iterations the source's loops, and those that stand for them, are left."""
+    was_cut_off: bool = False
+    entered: set[Block] = field(default_factory=set)
+
+
+def handler_for(op: Op) -> Handler | None:
+    if op.type in ("slice", "strided_slice") and op.input("Input").kind == "array":
+        return _slice_of_array
+    return HANDLERS.get(op.type)
+
+
+def is_control_flow(op: Op) -> bool:
+    """Whether the op means something only together with the ops around it."""
+    on_arrays = any(value.kind == "array" for value in (*op.operands, *op.results))
+    return on_arrays or bool(op.blocks) or op.type in HANDLERS or op.type in _TIED_TO_OTHERS
 
 
 def _handles(types: str) -> Callable[[Handler], Handler]:
@@ -80,10 +111,34 @@ def _select_output(interpreter: Interpreter, op: Op) -> None:
 
 @_handles("write_to_array")
 def _write_to_array(interpreter: Interpreter, op: Op) -> None:
-    from migrate.kernels.arrays import array_write
-
     array, x, index = _held(interpreter, [op.output("Out"), op.input("X"), op.input("I")])
     interpreter.memory[op.output("Out")] = array_write(interpreter.xp, array, x, _element(index))
+
+
+def _slice_of_array(interpreter: Interpreter, op: Op) -> None:
+    given = binding_for(op, interpreter.release).arguments(op, interpreter.memory, {})
+    array, start, (result,) = given["x"], given["starts"][0], op.results
+    is_item = result.kind != "array"
+    interpreter.memory[result] = array[start if is_item else slice(start, given["ends"][0], *given.get("strides", ()))]
+
+
+@_handles("merge_lod_tensor merge_lod_tensor_infer")
+def _merge_rows(interpreter: Interpreter, op: Op) -> None:
+    """A side that has no rows may never have been computed."""
+    xp, mask = interpreter.xp, dense(interpreter.memory[op.input("Mask")]).ravel()
+    sides = {slot: rows for slot, rows in (("InTrue", mask), ("InFalse", ~mask)) if rows.any()}
+    parts = _held(interpreter, [op.input(slot) for slot in sides])
+    if any(isinstance(part, Ragged) for part in parts):
+        raise NoKernel(f"the kernel for {op.type} does not cover sequences")
+    merged = xp.empty((len(mask), *parts[0].shape[1:]), parts[0].dtype)
+    for rows, part in zip(sides.values(), parts):
+        merged[rows] = part
+    interpreter.memory[op.output("Out")] = merged
+
+
+@_handles("pylayer")
+def _pylayer(interpreter: Interpreter, op: Op) -> None:
+    _run(interpreter, op.blocks[0])
 
 
 @_handles("recurrent")
@@ -109,6 +164,7 @@ def _recurrent(interpreter: Interpreter, op: Op) -> None:
 def _run(interpreter: Interpreter, block: Block) -> list[Any]:
     """What the block yields. Its own arrays start empty each time."""
     interpreter.memory.update((value, []) for value in block.variables if value.kind == "array")
+    interpreter.course.entered.add(block)
     interpreter.run(block.ops)
     return _held(interpreter, block.ops[-1].operands) if block.ops and block.ops[-1].type == "cf.yield" else []
 
@@ -116,6 +172,9 @@ def _run(interpreter: Interpreter, block: Block) -> list[Any]:
 def _iterations(interpreter: Interpreter, op: Op, condition: Callable[[], Any]) -> Iterator[int]:
     for count in itertools.count():
         if not _element(condition()):
+            return
+        if count == interpreter.course.cut_off and (op.origin or op).type in _LOOPS:
+            interpreter.course.was_cut_off = True
             return
         if count == MOST_ITERATIONS:
             raise NoKernel(f"a loop had not ended after {MOST_ITERATIONS} iterations")

@@ -1,11 +1,11 @@
 """Runs two models whole, with their real weights, on the same seeded inputs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from migrate.graph import Model, Op, is_float
+from migrate.graph import Model, Op, Value, is_float
 from migrate.kernels import NoKernel
 from migrate.kernels.arguments import storage_dtype
 from migrate.release import FIRST_WITH_SCALARS
@@ -19,18 +19,19 @@ _SIZES = ((3, (4, 5, 6)), (2, (32, 64, 32)), (4, (4, 4, 4)), (1, (32, 64, 32)), 
 
 
 def seeded_feeds(model: Model) -> Iterator[dict[str, Any]]:
-    """Inputs at several sizes. Integers are small, since most are ids or lengths."""
+    """Inputs at several sizes."""
     for batch, others in _SIZES:
-        rng, feeds = np.random.default_rng(0), {}
-        for name, value in model.inputs.items():
-            rows = 2 * batch + 1 if value.lod_level else batch
-            shape = [n if n >= 0 else others[-axis % 3] if axis else rows for axis, n in enumerate(value.shape)]
-            array = (
-                rng.uniform(-1, 1, shape) if is_float(value.dtype) else rng.integers(value.dtype != "bool", 3, shape)
-            )
-            array = array.astype(storage_dtype(value.dtype))
-            feeds[name] = with_sequences(array, value.lod_level) if value.lod_level else array
-        yield feeds
+        rng = np.random.default_rng(0)
+        yield {name: seeded(value, batch, others, rng) for name, value in model.inputs.items()}
+
+
+def seeded(value: Value, batch: int, others: Sequence[int], rng: np.random.Generator) -> Any:
+    """Integers are small, since most are ids or lengths."""
+    rows = 2 * batch + 1 if value.lod_level else batch
+    shape = [n if n >= 0 else others[-axis % 3] if axis else rows for axis, n in enumerate(value.shape)]
+    array = rng.uniform(-1, 1, shape) if is_float(value.dtype) else rng.integers(int(value.dtype != "bool"), 3, shape)
+    array = array.astype(storage_dtype(value.dtype))
+    return with_sequences(array, value.lod_level) if value.lod_level else array
 
 
 def check_whole(before: Model, after: Model) -> tuple[Evidence, set[Op]]:

@@ -77,8 +77,8 @@ def strided_slice_as_loop(
     """PIR cannot step through an array, so a loop copies the items."""
     if decrease_axis:
         raise Blocked("it takes one item of a tensor array with a stride")
-    positions = b.arange(b.full([1], 0, "int64"), _length(b, input), b.full([1], 1, "int64"), dtype="int64")
-    return _items(b, input, b.strided_slice(positions, starts, ends, strides, axes=[0]))
+    positions = b.strided_slice(_positions(b, input), starts, ends, strides, axes=[0])
+    return assign_to(b, b.op.output(), _items(b, input, positions))
 
 
 @translation("pd_op.slice_array_dense")
@@ -88,9 +88,10 @@ def slice_array_dense_as_read(b: Builder, input: Value, starts: Ints) -> Value:
 
 
 @translation("pd_op.slice_array")
-def slice_array_as_slice(b: Builder, input: Value, starts: Ints, ends: Ints) -> Value:
-    """A ProgramDesc slices arrays and tensors with the same op."""
-    return _part(b, input, _position(b, input, starts), _position(b, input, ends))
+def slice_array_as_loop(b: Builder, input: Value, starts: Ints, ends: Ints) -> Value:
+    """Not every release can slice an array, so a loop copies the items."""
+    positions = b.slice(_positions(b, input), starts, ends, axes=[0])
+    return assign_to(b, b.op.output(), _items(b, input, positions))
 
 
 @translation("pd_op.array_pop")
@@ -98,7 +99,7 @@ def array_pop_as_loop(b: Builder, array: Value, index: int) -> dict[str, Value]:
     """A ProgramDesc cannot remove an item from an array, so a loop copies the others."""
     position = _position(b, array, [index])
     item = _item(b, array, position)
-    others = b.arange(b.full([1], 0, "int64"), b.scale(_length(b, array), 1.0, bias=-1.0), 1, dtype="int64")
+    others = b.slice(_positions(b, array), [0], [-1], axes=[0])
     rest = _items(b, array, b.add(others, b.cast(b.greater_equal(others, position), "int64")))
     return {"array_out": assign_to(b, array, rest), "out": item}
 
@@ -132,14 +133,13 @@ def _item(b: Builder, array: Value, position: Value) -> Value:
     return b.desc("read_from_array", X=array, I=position, like=array.copy(kind="tensor"))
 
 
-def _part(b: Builder, array: Value, start: Value, end: Value) -> Value:
-    end = b.minimum(b.reshape(end, [1]), _length(b, array))
-    return _items(b, array, b.arange(b.reshape(start, [1]), end, 1, dtype="int64"))
+def _positions(b: Builder, array: Value) -> Value:
+    return b.arange(b.full([1], 0, "int64"), _length(b, array), b.full([1], 1, "int64"), dtype="int64")
 
 
 def _items(b: Builder, array: Value, positions: Value) -> Value:
     """A new array of the items at these positions."""
-    chosen, count = b.context.fresh(array), b.cast(b.shape(positions), "int64")
+    chosen, count = b.create_array(array.dtype, like=array), b.cast(b.shape(positions), "int64")
 
     def copy_one(i: Value) -> list[Value]:
         write_item(b, chosen, i, _item(b, array, b.gather(positions, i, 0)))
