@@ -5,12 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from migrate.kernels import Array, kernel
+from migrate.kernels.domains import Domain, Draw
+from migrate.kernels.sampling import between_pixels
 from migrate.kernels.windows import (
     Pads,
+    along,
     channels_first,
     in_format,
     overlap_add,
     patches,
+    positions,
     resolve_pads,
     widened,
 )
@@ -83,3 +87,53 @@ def conv_transpose(
     columns = xp.matmul(filters, widened(x).reshape(batch, groups, channels // groups, -1))
     columns = columns.reshape(batch, -1, math.prod(window), *space)
     return in_format(xp, overlap_add(xp, columns, sizes, window, strides, pads, dilations), data_format).astype(x.dtype)
+
+
+def _window_shaped(per_element: int) -> Domain:
+    """Offsets and masks have channels for each element of the window, and the size of the result."""
+
+    def draw_it(draw: Draw) -> Any:
+        x, window = draw["x"], draw["filter"].shape[2:]
+        counts = positions(x.shape[2:], window, draw["strides"], [(p, p) for p in draw["paddings"]], draw["dilations"])
+        return draw.rng.uniform(-2, 2, (len(x), per_element * draw["deformable_groups"] * math.prod(window), *counts))
+
+    return draw_it
+
+
+@kernel(
+    "deformable_conv(x=Input)",
+    "deformable_conv_v1(x=Input)",
+    "pd_op.deformable_conv",
+    ignoring="im2col_step",
+    domain={"offset": _window_shaped(2), "mask": _window_shaped(1)},
+)
+def deformable_conv(
+    xp: Any,
+    x: Array,
+    offset: Array,
+    mask: Array | None,
+    filter: Array,
+    strides: list[int],
+    paddings: list[int],
+    dilations: list[int],
+    groups: int,
+    deformable_groups: int,
+) -> Array:
+    window, counts, images = filter.shape[2:], offset.shape[2:], len(x) * deformable_groups
+    shifts = offset.reshape(images, *window, 2, *counts)
+    coordinates = [
+        shifts[:, :, :, axis]
+        + along(xp.arange(window[axis], dtype=x.dtype) * dilations[axis], 1 + axis, 5)
+        + along(xp.arange(counts[axis], dtype=x.dtype) * strides[axis] - paddings[axis], 3 + axis, 5)
+        for axis in (0, 1)
+    ]
+    columns = between_pixels(xp, x.reshape(images, -1, *x.shape[2:]), coordinates)
+    if mask is not None:
+        columns = columns * mask.reshape(images, 1, *window, *counts)
+    return _weigh(xp, columns.reshape(*x.shape[:2], math.prod(window), *counts), filter, groups)
+
+
+@kernel("conv_shift")
+def circular_convolution(xp: Any, x: Array, y: Array) -> Array:
+    width = y.shape[1]
+    return sum(xp.roll(x, (width - 1) // 2 - tap, 1) * y[:, tap, None] for tap in range(width))

@@ -1,11 +1,15 @@
 """Pooling. Every kind has its own windows along each axis, and reduces them one axis at a time."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
-from migrate.kernels import Array, kernel
+import numpy as np
+
+from migrate.kernels import Array, NoKernel, kernel
+from migrate.kernels.domains import Draw, positive
 from migrate.kernels.windows import along, channels_first, in_format, resolve_pads, widened
 from migrate.release import Release
 
@@ -95,6 +99,8 @@ def max_or_average_pool(
     adaptive: bool,
     data_format: str,
 ) -> Array:
+    if adaptive and pooling_type == "max":
+        raise NoKernel("what adaptive max pooling gives here depends on the device")
     x = channels_first(xp, x, data_format)
     sizes, modes = x.shape[2:], {"ceil_mode": ceil_mode, "global_pooling": global_pooling, "adaptive": adaptive}
     whole = _windows(sizes, ksize, strides, paddings, padding_algorithm, **modes)
@@ -108,3 +114,118 @@ def max_or_average_pool(
     else:
         counted = _cut(whole, sizes, margins=[-spans[0].start for spans in whole])
     return in_format(xp, _average(xp, x, inside, counted), data_format)
+
+
+def _max_with_index(xp: Any, x: Array, windows: Sequence[Spans]) -> tuple[Array, Array]:
+    """The index is that of the first maximum, counted within one channel, and -1 for an empty window."""
+    index = xp.broadcast_to(xp.arange(math.prod(x.shape[2:]), dtype="int32").reshape(x.shape[2:]), x.shape)
+    for axis, spans in reversed(list(enumerate(windows, 2))):
+        steps = range(max(1, *map(len, spans)))
+        values = xp.stack([_element(xp, x, axis, spans, step, _LOWEST) for step in steps])
+        places = xp.stack([_element(xp, index, axis, spans, step, -1) for step in steps])
+        x, index = values.max(0), xp.take_along_axis(places, values.argmax(0)[None], 0)[0]
+    return x, index
+
+
+@kernel(
+    *(f"{dialect}max_pool{rank}d_with_index(ksize=ksize|kernel_size)" for dialect in ("", "pd_op.") for rank in "23")
+)
+def max_pool_with_index(
+    xp: Any,
+    x: Array,
+    ksize: list[int],
+    strides: list[int],
+    paddings: list[int],
+    global_pooling: bool,
+    adaptive: bool,
+    ceil_mode: bool = False,
+) -> tuple[Array, Array]:
+    sizes, modes = x.shape[2:], {"ceil_mode": ceil_mode, "global_pooling": global_pooling, "adaptive": adaptive}
+    return _max_with_index(xp, x, _cut(_windows(sizes, ksize, strides, paddings, **modes), sizes))
+
+
+@kernel("lp_pool2d", "pd_op.lp_pool2d", ignoring="exclusive pooling_type", domain={"x": positive})
+def lp_pool(
+    xp: Any,
+    x: Array,
+    norm_type: float,
+    kernel_size: list[int],
+    strides: list[int],
+    paddings: list[int],
+    padding_algorithm: str,
+    ceil_mode: bool,
+    data_format: str,
+) -> Array:
+    x = channels_first(xp, x, data_format)
+    windows = _cut(
+        _windows(x.shape[2:], kernel_size, strides, paddings, padding_algorithm, ceil_mode=ceil_mode), x.shape[2:]
+    )
+    if norm_type == math.inf:
+        return in_format(xp, pool(xp, x, windows, is_max=True), data_format)
+    return in_format(xp, pool(xp, x**norm_type, windows, is_max=False) ** (1 / norm_type), data_format)
+
+
+def _fractional(size: int, count: int, length: int, phase: Any) -> Spans:
+    """With a length, windows may overlap. Without one, each ends where the next starts."""
+    pitch = np.float32(size - length) / np.float32(count - (length > 0))
+    if not length:
+        least = size // count
+        phase *= min((least + 2) / pitch - 1, (size + 1 - least) / pitch - (count - 1))
+    edges = [int((position + phase) * pitch) - int(phase * pitch) for position in range(count + 1)]
+    return [range(start, start + length if length else end) for start, end in itertools.pairwise(edges)]
+
+
+@kernel(
+    *(f"{dialect}fractional_max_pool{rank}d" for dialect in ("", "pd_op.") for rank in "23"), ignoring="return_mask"
+)
+def fractional_max_pool(
+    xp: Any, x: Array, output_size: list[int], kernel_size: list[int], random_u: float
+) -> tuple[Array, Array]:
+    if not random_u:
+        raise NoKernel("its windows are drawn at random")
+    axes = zip(x.shape[2:], output_size, kernel_size, strict=True)
+    return _max_with_index(xp, x, _cut([_fractional(*axis, np.float32(random_u)) for axis in axes], x.shape[2:]))
+
+
+@kernel("spp")
+def spatial_pyramid_pool(xp: Any, x: Array, pyramid_height: int, pooling_type: str) -> Array:
+    def bins(size: int, count: int) -> Spans:
+        length = math.ceil(size / count)
+        first = -((length * count - size + 1) // 2)
+        return [range(start, start + length) for start in range(first, first + count * length, length)]
+
+    levels = [_cut([bins(size, 2**level) for size in x.shape[2:]], x.shape[2:]) for level in range(pyramid_height)]
+    pooled = [pool(xp, x, spans, True) if pooling_type == "max" else _average(xp, x, spans, spans) for spans in levels]
+    return xp.concatenate([level.reshape(len(x), -1) for level in pooled], 1)
+
+
+def _unpooled_sizes(x: Array, ksize: list[int], strides: list[int], paddings: list[int], given: Any) -> list[int]:
+    if given and any(given):
+        return given[2 - x.ndim :]
+    return [(n - 1) * s - 2 * p + k for n, k, s, p in zip(x.shape[2:], ksize, strides, paddings, strict=True)]
+
+
+def _distinct_places(draw: Draw) -> Any:
+    x = draw["x"]
+    area = math.prod(_unpooled_sizes(x, draw["ksize"], draw["strides"], draw["paddings"], draw["output_size"]))
+    return draw.rng.random((*x.shape[:2], area)).argsort()[..., : x[0, 0].size].reshape(x.shape)
+
+
+@kernel(
+    *("unpool", "unpool3d", "pd_op.unpool(paddings=padding)", "pd_op.unpool3d"),
+    ignoring="unpooling_type data_format",
+    domain={"output_size": lambda draw: [2 * size + 1 for size in draw["x"].shape[2:]], "indices": _distinct_places},
+)
+def unpool(
+    xp: Any,
+    x: Array,
+    indices: Array,
+    ksize: list[int],
+    strides: list[int],
+    paddings: list[int],
+    output_size: list[int] | None,
+) -> Array:
+    sizes, planes = _unpooled_sizes(x, ksize, strides, paddings, output_size), math.prod(x.shape[:2])
+    out = xp.zeros((planes, math.prod(sizes)), x.dtype)
+    out[xp.arange(planes)[:, None], indices.reshape(planes, -1)] = x.reshape(planes, -1)
+    return out.reshape(*x.shape[:2], *sizes)
