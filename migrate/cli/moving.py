@@ -100,14 +100,23 @@ def _move(
             dry_run=dry_run, force=force, validate=not no_validate, strict=strict, device=device,
             runtime=runtime, reproducer=reproducer, rules=rules or (), allow=allow or (), skip=skip or (),
         )  # fmt: skip
-    kind = report or _KIND_OF_SUFFIX.get(report_file.suffix.lower() if report_file else "", "text")
-    _present(batch, kind, report_file, verbose)
+    shown, saved = _kinds(report, report_file)
+    _present(batch, shown, verbose)
+    if report_file:
+        streams.save(migrate.render(batch, saved, verbose=verbose), report_file)
     raise typer.Exit(batch.exit_status)
 
 
-def _present(batch: Batch, kind: Kind, file: Path | None, verbose: bool) -> None:
-    """When the report goes to a file, stdout has the text."""
-    is_text = kind == "text" or file is not None
+def _kinds(asked: Kind | None, file: Path | None) -> tuple[Kind, Kind]:
+    """For stdout and for the file. GitHub reads its annotations from stdout alone, so they stay there."""
+    implied = _KIND_OF_SUFFIX.get(file.suffix.lower()) if file else None
+    if asked == "github" and implied:
+        return asked, implied
+    return "text" if file else asked or "text", asked or implied or "text"
+
+
+def _present(batch: Batch, kind: Kind, verbose: bool) -> None:
+    is_text = kind == "text"
     only = batch.reports[0] if len(batch.reports) == 1 else None
     sys.stderr.writelines(each.traceback for each in batch.reports if each.traceback and (only or verbose))
     if only and only.status == "error":
@@ -118,5 +127,3 @@ def _present(batch: Batch, kind: Kind, file: Path | None, verbose: bool) -> None
         sys.stdout.write(migrate.render(batch, kind, verbose=verbose))
     elif not (only and only.status == "error"):
         streams.show(text_page(batch, verbose, streams.width()))
-    if file:
-        streams.save(migrate.render(batch, kind, verbose=verbose), file)
