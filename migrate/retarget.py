@@ -22,6 +22,7 @@ from migrate.rewriting.registry import Rewrite
 from migrate.rewriting.view import OpView
 from migrate.translate import rows as by_row
 from migrate.translate.conform import conform
+from migrate.translate.gradients import with_forward_values
 from migrate.translate.interface import INTERFACE_OPS, desc_interface, pir_interface
 from migrate.translate.to_ssa import STRUCTURAL_OPS, to_ssa
 
@@ -59,6 +60,7 @@ def retarget(context: Context, ladder: Ladder, newest_writer: Release) -> Retarg
     if engine.blocked:
         return Retargeted(None, engine.blocked, engine.unknown)
     model = replace(source, dialect=target.dialect, main=main, release=target.release)
+    model.widens_scalars = target.release < FIRST_WITH_SCALARS <= newest_writer
     if target.dialect == PIR:
         model = replace(model, version=RELEASES[target.release].pir or 0, op_versions={}, detached=[], stored=None)
     else:
@@ -68,6 +70,14 @@ def retarget(context: Context, ladder: Ladder, newest_writer: Release) -> Retarg
         custom = {op.type: counts[op.type] for op in engine.unknown if op.type in counts}
         model.op_versions = model.op_versions | custom
     return Retargeted(model, [], engine.unknown)
+
+
+def survey(context: Context, ladder: Ladder, newest_writer: Release, ops: list[Op]) -> Retargeted:
+    """The blockers of just these ops of the source, with their steps left in the context. No model is made."""
+    engine = _Engine(context, ladder, newest_writer)
+    engine.block(Block(ops))
+    engine.check_outputs()
+    return Retargeted(None, engine.blocked, engine.unknown)
 
 
 class _Engine:
@@ -101,6 +111,7 @@ class _Engine:
         if op.blocks:
             stored, op = op.stored, op.copy()
             op.blocks, op.stored = [self.block(block) for block in op.blocks], stored
+        op = with_forward_values(op, self.context)
         return conform(op, self.context) if op.dialect == self.target.dialect else [op]
 
     def advance(self, op: Op, lineage: tuple[Rewrite, ...]) -> tuple[list[Op] | None, Rewrite | None]:

@@ -50,7 +50,29 @@ def desc_signature(proto: Any) -> dict[str, Any]:
         "defaults": {a.name: defaults[a.name] for a in attrs if isinstance(defaults.get(a.name), plain)},
         "extras": dict(sorted(core.get_op_extra_attrs(proto.type).items())) if PACKAGE == "paddle.base" else {},
         "tensor_attrs": [attr.name for attr in attrs if getattr(attr, "support_tensor", False)],
+        "gradient": read_by_gradient(proto, defaults),
     }
+
+
+def read_by_gradient(proto: Any, defaults: dict[str, Any]) -> list[str]:
+    """Backward ops have no definitions, so Paddle is asked to make one."""
+    program = core.ProgramDesc()
+    op = program.block(0).append_op()
+    op.set_type(proto.type)
+    slots = [slot.name for slot in (*proto.inputs, *proto.outputs) if not slot.dispensable]
+    for declared, fill in ((proto.inputs, op.set_input), (proto.outputs, op.set_output)):
+        for slot in declared:
+            fill(slot.name, [slot.name] * (slot.name in slots))
+            program.block(0).var(slot.name.encode())
+    if any(attr.type == DESC_KINDS.split().index("block") for attr in proto.attrs):
+        return []
+    try:
+        for name, value in defaults.items():
+            op._set_attr(name, value)
+        twins, _ = core.get_grad_op_desc(op, set(), [])
+    except Exception:  # it has no gradient, or needs attributes that have no default
+        return []
+    return [slot for twin in twins[:1] if "_grad" in twin.type() for slot in slots if slot in twin.input_names()]
 
 
 def pir_facts() -> list[list[str]]:

@@ -25,6 +25,8 @@ class Signature(NamedTuple):
     """Attributes that may name a variable."""
     inplace: dict[str, str] = {}
     """Result: the operand that it overwrites."""
+    gradient: list[str] = []
+    """The inputs and outputs that its `_grad` twin reads."""
 
 
 @cache

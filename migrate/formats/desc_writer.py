@@ -4,7 +4,6 @@ from typing import Any
 
 from migrate.formats.messages import ATTRIBUTE_CODES, ATTRIBUTE_FIELDS, VARIABLE_CODES, Program
 from migrate.graph import DTYPE_CODES, Block, Model, Op, Value
-from migrate.release import FIRST_WITH_SCALARS
 
 
 def write_desc(model: Model) -> bytes:
@@ -33,7 +32,7 @@ def _stamp(program: Any, model: Model) -> None:
 class _Writer:
     def __init__(self, program: Any, model: Model) -> None:
         self.program = program
-        self.has_scalars = model.release is None or model.release >= FIRST_WITH_SCALARS
+        self.widens_scalars = model.widens_scalars
         self.owners: dict[Block, Block] = {}
         self.blocks: list[Block] = []
         for root in (model.main, *model.detached):
@@ -93,7 +92,7 @@ class _Writer:
             message.CopyFrom(value.stored)
         else:
             self.declare(message, value)
-        if not self.has_scalars and value.kind == "tensor" and value.dims == ():
+        if self.widens_scalars and value.kind == "tensor" and value.dims == ():
             message.type.dense.tensor.dims.append(1)
 
     @staticmethod

@@ -157,6 +157,8 @@ class Model:
     """ProgramDesc blocks that no op runs. Pruning leaves them behind, and their weights still count."""
     release: Release | None = None
     """The release whose meaning the ops have, once that is known."""
+    widens_scalars: bool = False
+    """Whether 0-D values are written with shape [1], on the way to a release that has no others."""
     stored: Any = field(default=None, repr=False)
 
     def walk(self) -> Iterator[Op]:

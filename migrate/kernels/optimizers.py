@@ -67,23 +67,6 @@ def adamax(
     return param - learning_rate / (1 - beta1_pow) * moment / inf_norm, moment, inf_norm
 
 
-@kernel("rmsprop -> ParamOut, MomentOut, MeanSquareOut", ignoring="MeanGrad", domain={"mean_square": positive})
-def rmsprop(
-    xp: Any,
-    param: Array,
-    grad: Array,
-    learning_rate: Array,
-    mean_square: Array,
-    moment: Array,
-    epsilon: float,
-    decay: float,
-    momentum: float,
-) -> tuple[Array, Array, Array]:
-    mean_square = decay * mean_square + (1 - decay) * grad * grad
-    moment = momentum * moment + learning_rate * grad / xp.sqrt(mean_square + epsilon)
-    return param - moment, moment, mean_square
-
-
 def _adam(is_epsilon_last: bool, **span: Any) -> None:
     @kernel(
         "adam -> ParamOut, Moment1Out, Moment2Out, Beta1PowOut, Beta2PowOut",

@@ -84,8 +84,8 @@ class Interpreter:
         self.memory[value] = held
 
     def _has_no_scalar(self, value: Value) -> bool:
-        """2.5 brought 0-D results op by op, so there the declared shape decides."""
-        return self.release < FIRST_WITH_SCALARS or (self.release == FIRST_WITH_SCALARS and value.dims == (1,))
+        """Up to 2.5 only some ops gave 0-D results, and those declared them so."""
+        return self.release <= FIRST_WITH_SCALARS and value.dims != ()
 
     def _with_lod(self, result: Any, sequences: list[Ragged]) -> Any:
         """A result with as many rows as an input keeps that input's sequences, unless its kernel says otherwise."""

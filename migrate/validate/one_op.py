@@ -46,7 +46,7 @@ class OpCheck:
         operands = dict.fromkeys(op.operands)
         self.constants = {value: held for value in operands if (held := before.constants.get(value)) is not None}
         self.free = [value for value in operands if value not in self.constants]
-        self.declared = [value.shape or self._scalar_shape() for value in self.free]
+        self.declared = [value.shape for value in self.free]
         self.small = shapes.shrunk(self.declared, self._mentioned_sizes())
 
     def identity(self, is_shrunk: bool) -> Hashable:
@@ -172,9 +172,6 @@ class OpCheck:
                 matters = op.dialect == PIR and value in self.after.used and hasattr(held, "dtype")
                 if matters and held.dtype != storage_dtype(value.dtype):
                     yield f"{op.type} gives {held.dtype} for {value.name}, which is declared {value.dtype}"
-
-    def _scalar_shape(self) -> Shape:
-        return (1,) if self.before.release < FIRST_WITH_SCALARS else ()
 
     def _mentioned_sizes(self) -> set[int]:
         held = [item for op in (self.op, *self.replacement) for name, item in op.attrs.items() if name not in HINTS]

@@ -52,6 +52,7 @@ def convert(model, folder, to="3.3", format=None, rules=None, **options):
     """Runs the pipeline on a model or a path, into `folder/new`. `rules` is a file, or what one would hold."""
     path = save(model, folder / "old") if isinstance(model, Model) else model
     if rules is not None and not isinstance(rules, Path):
+        folder.mkdir(exist_ok=True)
         (folder / "rules.yaml").write_text(rules if isinstance(rules, str) else yaml.safe_dump(rules))
         rules = folder / "rules.yaml"
     chosen = pipeline.Options(find_target(to, format), rules=[rules] if rules else [], **{"device": "cpu"} | options)
