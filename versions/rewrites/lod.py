@@ -7,13 +7,14 @@ so a rewrite ends by giving its result the LoD that it should have.
 from functools import cached_property
 
 from migrate.rewriting import Builder, Value, rewrite, tensor
+from migrate.rewriting.lod import carrier
 
 _LOD_RESET_DTYPES = ("float32", "float64", "int32", "int64")
 
 
-def with_lod_of(b: Builder, x: Value, carrier: Value) -> Value:
+def with_lod_of(b: Builder, x: Value, other: Value) -> Value:
     """`x`, with every level of the LoD of a tensor that has as many rows."""
-    return _lod_reset(b, x, carrier, max(carrier.lod_level, 1))
+    return _lod_reset(b, x, other, max(other.lod_level, 1))
 
 
 def with_offsets(b: Builder, x: Value, offsets: Value) -> Value:
@@ -25,6 +26,19 @@ def _lod_reset(b: Builder, x: Value, y: Value, lod_level: int) -> Value:
     held = x if x.dtype in _LOD_RESET_DTYPES else b.cast(x, "float32")
     reset = b.lod_reset(held, y, target_lod=[], append=False, like=held.copy(lod_level=lod_level))
     return b.cast(reset, x.dtype)
+
+
+@rewrite(keeps_gradient=True)
+def restore_lod(b: Builder) -> dict[str, list[Value]]:
+    """A later op needs the LoD of this op's input, which the target would not hand on."""
+    op = b.op
+    b.again()
+    assert b.repeated
+    return {
+        slot: [with_lod_of(b, value, carrier(op.op)) for value in values]
+        for slot, values in b.repeated.outputs.items()
+        if op.is_used(slot) and slot in (op.main_output, "Indices", "indices")
+    }
 
 
 @rewrite(when=lambda op: not (op.has("y") and op.attr("target_lod")))
@@ -50,8 +64,8 @@ class Sequences:
     Paddle cannot tell the lengths of a batch that has fewer rows than sequences, and raises on one.
     """
 
-    def __init__(self, b: Builder, carrier: Value) -> None:
-        self.b, self.carrier = b, carrier
+    def __init__(self, b: Builder, x: Value) -> None:
+        self.b, self.carrier = b, x
 
     @classmethod
     def of_lengths(cls, b: Builder, lengths: Value) -> "Sequences":
@@ -113,8 +127,12 @@ class Sequences:
         """For each row, its sequence's entry of `x`."""
         return self.b.gather(x, self.ids, 0)
 
+    def sums(self, x: Value) -> Value:
+        """For each sequence, the sum of its rows of a float matrix."""
+        x = self.given_to(x)
+        like = tensor(x.dtype, -1, x.shape[1]).copy(lod_level=x.lod_level - 1)
+        return self.b.sequence_pool(x, is_test=True, pooltype="SUM", pad_value=0.0, like=like)[0]
+
     @cached_property
     def _pooled_ones(self) -> Value:
-        ones = self.given_to(self.b.full([self.rows, 1], 1, "float32"))
-        like = tensor("float32", -1, 1).copy(lod_level=ones.lod_level - 1)
-        return self.b.sequence_pool(ones, is_test=True, pooltype="SUM", pad_value=0.0, like=like)[0]
+        return self.sums(self.b.full([self.rows, 1], 1, "float32"))

@@ -101,8 +101,7 @@ def embedding_then_pool(b: Builder, w: Value, ids: Value, *, padding_idx: int) -
     """The embeddings are looked up, and then summed over each sequence."""
     width = math.prod(ids.shape[1:]) * w.shape[1]
     found = b.embedding(ids, w, padding_idx=padding_idx, sparse=False, like=tensor(w.dtype, *ids.shape, w.shape[1]))
-    rows = with_lod_of(b, b.reshape(found, [-1, width]), ids)
-    return b.sequence_pool(rows, is_test=True, pooltype="SUM", pad_value=0.0, like=tensor(w.dtype, -1, width))[0]
+    return Sequences(b, ids).sums(b.reshape(found, [-1, width]))
 
 
 def padded(b: Builder, x: Value, sequences: Sequences, steps: int | Value, padding: Value) -> Value:
