@@ -24,7 +24,7 @@ from migrate.translate import rows as by_row
 from migrate.translate.conform import conform
 from migrate.translate.gradients import with_forward_values
 from migrate.translate.interface import INTERFACE_OPS, desc_interface, pir_interface
-from migrate.translate.to_ssa import STRUCTURAL_OPS, to_ssa
+from migrate.translate.to_ssa import to_ssa
 
 _FOLDED = Rule("constant-operands", "translation", "The op that used this constant now holds it itself.")
 _SCALAR_OUTPUT = "scalar-output"
@@ -112,14 +112,14 @@ class _Engine:
             stored, op = op.stored, op.copy()
             op.blocks, op.stored = [self.block(block) for block in op.blocks], stored
         op = with_forward_values(op, self.context)
-        return conform(op, self.context) if op.dialect == self.target.dialect else [op]
+        return conform(op, self.context)
 
     def advance(self, op: Op, lineage: tuple[Rewrite, ...]) -> tuple[list[Op] | None, Rewrite | None]:
         """What the op becomes in one step, or None once it has arrived."""
         if op.release is None:
             return self.ladder.move(op, self.newest_writer, self.context, doubt=self.newest_writer), None
         if op.dialect != self.target.dialect:
-            return (None, None) if op.type in STRUCTURAL_OPS else self.cross(op, op.release, lineage)
+            return self.cross(op, op.release, lineage)
         is_undefined = nearest_signature(op.type) is None
         if not is_undefined and not self.target.has(op.type):
             return self.replace_missing(op, op.release, lineage)

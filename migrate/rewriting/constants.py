@@ -18,9 +18,13 @@ def find_constants(model: Model) -> dict[Value, list[Any]]:
     return {value: items for value, items in found.items() if items is not None and writes[value] == 1}
 
 
+def is_in_place(op: Op) -> bool:
+    return op.type.endswith("_") or op.type == "pd_op.array_pop"
+
+
 def written_by(op: Op) -> list[Value]:
     """The results, and the operands that an in-place op overwrites."""
-    known = nearest_signature(op.type) if op.type.endswith("_") else None
+    known = nearest_signature(op.type) if is_in_place(op) else None
     overwritten = [value for slot in (known.inplace.values() if known else ()) for value in op.inputs.get(slot, ())]
     return op.results + overwritten
 

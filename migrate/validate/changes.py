@@ -8,9 +8,10 @@ from migrate.graph import Block, Model, Op
 from migrate.rewriting.context import Step
 from migrate.translate.interface import INTERFACE_OPS
 from migrate.validate.constants import Constants
-from migrate.validate.control_flow import HANDLERS
+from migrate.validate.control_flow import is_control_flow
 from migrate.validate.devices import Device
 from migrate.validate.evidence import Evidence
+from migrate.validate.excerpt import check_control_flow
 from migrate.validate.one_op import OpCheck, Side
 from migrate.validate.whole_model import check_whole
 
@@ -34,10 +35,13 @@ def validate_changes(
             evidence[op] = Evidence("signature")
         elif not replacements[op] and not op.operands and before.constants.get(op.results[0]) is not None:
             evidence[op] = Evidence("signature", "it is checked with the op that now holds it")
-        elif op.blocks or op.type in HANDLERS or not replacements[op]:
+        elif is_control_flow(op) or not replacements[op]:
             evidence[op] = Evidence("unchecked", "it can be run only as part of the whole model")
         else:
             evidence[op] = _check_once(OpCheck(op, replacements[op], before, after, devices), seen)
+    flow = [op for op, found in evidence.items() if is_control_flow(op) and _may_run_whole(found)]
+    if flow and all(found.status != "failed" for found in evidence.values()):
+        evidence |= check_control_flow(flow, source, written)
     if all(found.status != "failed" for found in evidence.values()):
         pending = [op for op, found in evidence.items() if found.status == "unchecked" and _may_run_whole(found)]
         evidence |= _from_whole_model(pending, evidence, source, written) if pending else {}

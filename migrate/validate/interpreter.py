@@ -12,8 +12,9 @@ from migrate.kernels.arguments import dense, storage_dtype
 from migrate.kernels.collectives import Ranks
 from migrate.kernels.registry import binding_for
 from migrate.release import FIRST_WITH_SCALARS, Release
+from migrate.rewriting.constants import is_in_place
 from migrate.translate.interface import INTERFACE_OPS
-from migrate.validate.control_flow import HANDLERS
+from migrate.validate.control_flow import Course, handler_for
 from migrate.validate.feeds import bind_inputs
 
 
@@ -24,6 +25,8 @@ class Memory(dict[Value, Any]):
         self.xp, self.weights = xp, weights
 
     def __missing__(self, value: Value) -> Any:
+        if value.kind == "array":
+            return []
         if not value.persistable or value.name not in self.weights:
             raise NoKernel(f"no kernel has computed {value.name}")
         self[value] = self.xp.asarray(map_weight(self.weights[value.name]))
@@ -37,6 +40,7 @@ class Interpreter:
         self.supplied: dict[Any, Any] = {Release: release, Ranks: Ranks()}
         """Arguments that a kernel asks for by annotation."""
         self.executed: set[Op] = set()
+        self.course = Course()
 
     def put(self, value: Value, held: Any) -> None:
         """Gives a variable a value from the host."""
@@ -51,7 +55,7 @@ class Interpreter:
     def run(self, ops: Iterable[Op]) -> None:
         for op in ops:
             self.executed.add(op)
-            if handler := HANDLERS.get(op.type):
+            if handler := handler_for(op):
                 handler(self, op)
             elif op.type not in INTERFACE_OPS:
                 self.call(op)
@@ -67,7 +71,7 @@ class Interpreter:
                 items = result if slot in binding.lists and isinstance(result, list) else [result]
                 for value, item in zip(op.outputs[slot], items, strict=True):
                     self.store(value, self._with_lod(item, sequences))
-        if op.type.endswith("_") and (known := nearest_signature(op.type, self.release)):
+        if is_in_place(op) and (known := nearest_signature(op.type, self.release)):
             for result, operand in known.inplace.items():
                 for new, old in zip(op.outputs.get(result, ()), op.inputs.get(operand, ())):
                     if new in self.memory:

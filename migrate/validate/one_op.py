@@ -161,6 +161,7 @@ class OpCheck:
                 return Difference(f"nothing computes {value.name} any more")
             new = to_host(interpreter.memory[results[value.name]])
             mismatch, largest = compare(old, new, value.dtype, scalar_as_one=side.release < FIRST_WITH_SCALARS)
+            mismatch = mismatch or _lost_sequences(old, new, value)
             differences.append(Difference(mismatch and f"in {value.name}, {mismatch}", largest))
         return worst(differences)
 
@@ -187,3 +188,9 @@ def free_operands(ops: Sequence[Op]) -> list[Value]:
         free |= {value: None for value in op.operands if value not in written}
         written.update(op.results, *(block.arguments for block in op.blocks))
     return list(free)
+
+
+def _lost_sequences(old: Any, new: Any, value: Value) -> str | None:
+    """Only where the variable is declared with LoD: elsewhere it is passed on by accident, and nothing reads it."""
+    before, after = (getattr(held, "lod", ()) for held in (old, new))
+    return f"its LoD was {before} and is now {after}" if value.lod_level and before and before != after else None
