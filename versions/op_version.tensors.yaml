@@ -191,6 +191,13 @@
       action:
         - back: gather_axis_as_tensor
 
+- op: gather_nd
+  version:
+    - checkpoint: The index can now be a single row of coordinates.
+      since: "2.0"
+      action:
+        - back: gather_by_one_coordinate_row
+
 # Sorting
 
 - op: top_k

@@ -94,8 +94,7 @@ def assign_typed_values(
     int64_values: list[int],
     fp64_values: list[float] | None = None,
 ) -> Array:
-    lists = dict(bool=bool_values, float32=fp32_values, float64=fp64_values, int32=int32_values, int64=int64_values)
-    return listed(xp, shape, dtype, lists[dtype])
+    return listed(xp, shape, dtype, bool_values, fp32_values, fp64_values, int32_values, int64_values)
 
 
 @kernel("assign_value", since="3.0")

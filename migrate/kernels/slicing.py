@@ -9,6 +9,7 @@ from migrate.kernels import Array, kernel
 from migrate.kernels.creation import listed
 from migrate.kernels.domains import Domain, Draw
 from migrate.kernels.sizes import at_least, fixed_entries
+from migrate.release import Release
 
 
 def _window(x: Array, axes: Sequence[int], spans: Sequence[slice]) -> tuple[slice, ...]:
@@ -73,9 +74,22 @@ def slice_(xp: Any, x: Array, axes: list[int], starts: list[int], ends: list[int
     return _sliced(x, axes, [_span(start, end, 1, axis in decrease_axis) for axis, start, end in bounds], decrease_axis)
 
 
+def _backwards(span: slice, size: int, release: Release, is_read: bool) -> slice:
+    """What a release made of a negative step. Before 3.0 an end of -1 reached through the first element."""
+    if span.step > 0 or release >= Release(3, 0):
+        return span
+    start = min(size - 1, max(0, span.start + size * (span.start < 0)))
+    lowest = 0 if is_read and release >= Release(2, 3) else -1
+    end = -1 if span.stop == -1 else max(lowest, span.stop + size * (span.stop < 0))
+    if is_read and release < Release(2, 2):
+        start -= (start - end - 1) % -span.step
+    return slice(start, None if end < 0 else end, span.step) if start > end else slice(0, 0)
+
+
 @kernel("strided_slice(x=Input)", "pd_op.strided_slice", domain=_BOUNDS)
 def strided_slice(
     xp: Any,
+    release: Release,
     x: Array,
     axes: list[int],
     starts: list[int],
@@ -83,8 +97,12 @@ def strided_slice(
     strides: list[int],
     decrease_axis: Sequence[int] = (),
 ) -> Array:
-    bounds = zip(axes, starts, ends, strides, strict=True)
-    return _sliced(x, axes, [_span(*bound, axis in decrease_axis) for axis, *bound in bounds], decrease_axis)
+    sizes = (len(x),) if isinstance(x, list) else x.shape
+    spans = [
+        _backwards(_span(*bound, axis in decrease_axis), sizes[axis], release, is_read=True)
+        for axis, *bound in zip(axes, starts, ends, strides, strict=True)
+    ]
+    return _sliced(x, axes, spans, decrease_axis)
 
 
 def _offsets(draw: Draw) -> list[int]:
@@ -111,9 +129,9 @@ def crop(xp: Any, x: Array, shape: list[int], offsets: list[int], y: Array | Non
     return x[tuple(slice(start, None if size == -1 else start + size) for start, size, _ in bounds)]
 
 
-def _target(x: Array, axes: list[int], bounds: Sequence[list[int]], dropped: list[int], added: list[int]) -> Any:
+def _target(x: Array, axes: list[int], spans: list[slice], dropped: list[int], added: list[int]) -> Any:
     """The index that Python wrote, from which `set_value` got its attributes."""
-    window = _window(x, axes, [_span(*bound, axis in dropped) for axis, *bound in zip(axes, *bounds, strict=True)])
+    window = _window(x, axes, spans)
     index: list[Any] = []
     for axis, span in enumerate(window):
         index += [None] * added.count(axis) + [span.start if axis in dropped else span]
@@ -121,7 +139,7 @@ def _target(x: Array, axes: list[int], bounds: Sequence[list[int]], dropped: lis
 
 
 def _fitting_value(draw: Draw) -> Any:
-    bounds = draw["starts"], draw["ends"], _steps(draw)
+    bounds = list(map(slice, draw["starts"], draw["ends"], _steps(draw)))
     room = draw["x"][_target(draw["x"], draw["axes"], bounds, draw["decrease_axes"], draw["none_axes"])].shape
     fitting = (*[1] * draw.value.ndim, *room)[len(room) :]
     return np.resize(draw.value, [1 if size == 1 else fit for size, fit in zip(draw.shape, fitting)])
@@ -136,6 +154,7 @@ def _fitting_value(draw: Draw) -> Any:
 )
 def set_value(
     xp: Any,
+    release: Release,
     x: Array,
     axes: list[int],
     starts: list[int],
@@ -156,6 +175,8 @@ def set_value(
     if tensor is None:
         typed = bool_values, fp16_values, fp32_values, fp64_values, int32_values, int64_values
         tensor = listed(xp, shape, x.dtype, values, *typed)
+    bounds = zip(axes, starts, ends, strides or [1] * len(axes), strict=True)
+    spans = [_backwards(slice(*bound), x.shape[axis], release, is_read=False) for axis, *bound in bounds]
     result = x.copy()
-    result[_target(x, axes, (starts, ends, strides or [1] * len(axes)), decrease_axes, none_axes)] = tensor
+    result[_target(x, axes, spans, decrease_axes, none_axes)] = tensor
     return result

@@ -67,12 +67,6 @@ def uniform_of_shape(b: Builder, *, shape: Ints) -> Value:
     return b.full(shape, int("ones" in b.op.type), b.op.dtype() or "float32")
 
 
-@stand_in("full_int_array")
-def integers_as_assign_value(b: Builder, *, value: list[int]) -> Value:
-    """`assign_value` makes a tensor from a list of values."""
-    return b.constant(value, b.op.dtype() or "int64")
-
-
 @rewrite(when=lambda op: op.has("value") and op.type == "fill_any_like")
 def fill_with_tensor(b: Builder, x: Value, *, value: Value) -> Value:
     dtype = b.op.dtype() or x.dtype

@@ -61,3 +61,9 @@ def select_by_positions(b: Builder, x: Value, mask: Value) -> Value:
 def plain_nonzero(b: Builder, condition: Value) -> Value:
     """It is `nonzero`, told beforehand how many elements it will find."""
     return b.nonzero(condition)
+
+
+@rewrite(when=lambda op: op.input("Index").rank == 1)
+def gather_by_one_coordinate_row(b: Builder, x: Value, index: Value) -> Value:
+    rows = b.gather_nd(x, b.unsqueeze(index, [0]))
+    return b.squeeze(rows, [0]) if rows.rank > 1 else rows

@@ -1,4 +1,4 @@
-"""Ops that draw random numbers. A model keeps their distribution; a fixed seed keeps its numbers only within a generator."""
+"""Ops that draw random numbers. They keep their distribution, and with a fixed seed have to keep their numbers."""
 
 from migrate.rewriting import Builder, Value, rewrite, stand_in
 from migrate.rewriting.sizes import Size, shape_of
