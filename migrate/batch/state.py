@@ -17,12 +17,12 @@ from typing import Any
 import migrate
 from migrate.batch.discovery import Job
 from migrate.catalog import data
+from migrate.formats.layout import programs_in
 from migrate.report.as_json import report_from
 from migrate.report.record import Report
 from migrate.request import Request
 
 STATE_VERSION = 1
-_OF_ONE_MODEL = (".pdmodel", ".pdiparams", ".json", ".info")
 
 Stamps = dict[str, list[int] | None]
 
@@ -81,9 +81,10 @@ class State:
 
 def _shared_files(folder: Path) -> list[str]:
     """A dictionary or configuration that appears beside a model has to go along with it."""
+    programs = {program.name for program in programs_in(folder)}
     with os.scandir(folder) as entries:
-        names = (entry.name for entry in entries if entry.is_file())
-        return sorted(name for name in names if not name.endswith(_OF_ONE_MODEL) or "config" in name or "tok" in name)
+        names = {entry.name for entry in entries if entry.is_file() and ".pdiparams" not in entry.name}
+    return sorted(names - programs)
 
 
 def _tool() -> list[Any]:

@@ -14,9 +14,9 @@ _HELP = """Move saved PaddlePaddle models between releases, with the same output
 \b
 Examples:
   migrate inspect model.pdmodel          what it is, and where it can go
-  migrate upgrade model.pdmodel          write it for Paddle 3.3.1 in upgraded/
-  migrate convert model.json --to 2.6    write it for Paddle 2.6 in converted/
-  migrate upgrade models/ -o out/        do a whole tree, on all cores
+  migrate upgrade model.pdmodel          for Paddle 3.3.1, into upgraded/
+  migrate convert model.json --to 2.6    for Paddle 2.6, into converted/
+  migrate upgrade models/ -o out/        a whole tree, on all cores
 
 Exit status: 0 done or nothing to do, 1 refused, 2 wrong usage or an unreadable model, 3 from --check.
 """

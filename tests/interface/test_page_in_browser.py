@@ -66,4 +66,4 @@ def test_pages_are_laid_out_well_and_names_stay_text(mixed_tree):
         assert "<script>alert(1)</script>" in page["text"]
         assert "largest error" in page["text"]
         assert "leaky_relu" in page["drawings"]
-        assert any("maximum" in drawing for drawing in page["drawings"])
+        assert any(drawing.startswith("scale, then") or ", then scale" in drawing for drawing in page["drawings"])
