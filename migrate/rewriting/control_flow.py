@@ -23,7 +23,10 @@ def while_loop(
     first, types = condition(*initial), like or initial
     block = Block(arguments=list(map(b.context.fresh, types)))
     with inside(b, block):
-        following = body(*block.arguments)
+        returned = body(*block.arguments)
+        # Paddle frees what a body yields, so that must not be another of its arguments, or an outer value.
+        made = {value for op in block.ops for value in op.results}
+        following = [new if new in made or new is old else b.assign(new) for old, new in zip(block.arguments, returned)]
         for old, new in zip(block.arguments, following, strict=True):
             if _common_type(old, new).dims != old.dims and -1 not in new.shape:
                 raise TypeError(f"a loop turns {old.describe()} into {new.describe()}: pass like=")
