@@ -1,5 +1,6 @@
 """Small ProgramDesc models built by hand."""
 
+import struct
 from pathlib import Path
 
 import yaml
@@ -8,7 +9,8 @@ from migrate import pipeline
 from migrate.catalog.signatures import Signature, forward_type, nearest_signature
 from migrate.catalog.targets import find_target
 from migrate.formats import encode_program, locate
-from migrate.graph import Model, Op, Value
+from migrate.formats.messages import TensorDesc
+from migrate.graph import DTYPE_CODES, Model, Op, Value
 from migrate.release import OLDEST, Release
 from migrate.translate.interface import standalone_model
 
@@ -41,8 +43,27 @@ def unary(release, type, dims=(-1, 4), out_dims=None, slots=("X", "Out"), dtype=
     return program(release, [op(type, {slots[0]: x}, {slots[1]: y}, **attrs)], [x], [y])
 
 
-def save(model, folder):
+def with_weights(release="2.6", **arrays):
+    """A model that adds its weights, all of one shape, to x."""
+    (shape,) = {array.shape for array in arrays.values()}
+    x, y = tensor("x", *shape), tensor("y", *shape)
+    weights = [tensor(name, *shape, persistable=True) for name in arrays]
+    return program(release, [op("sum", {"X": [x, *weights]}, {"Out": y})], [x], [y])
+
+
+def record_bytes(array, lod=None, rows=None):
+    if rows is not None:
+        prefix = struct.pack(f"<IQ{len(rows)}qq", 0, len(rows), *rows, 4)
+    else:
+        prefix = struct.pack(f"<IQQ{len(lod)}Q", 0, 1, 8 * len(lod), *lod) if lod else struct.pack("<IQ", 0, 0)
+    desc = TensorDesc(dtype=DTYPE_CODES[array.dtype.name], dims=array.shape).SerializeToString()
+    return prefix + struct.pack("<Ii", 0, len(desc)) + desc + array.tobytes()
+
+
+def save(model, folder, **arrays):
     folder.mkdir(parents=True, exist_ok=True)
+    if arrays:
+        (folder / "model.pdiparams").write_bytes(b"".join(record_bytes(arrays[name]) for name in sorted(arrays)))
     path = folder / ("model.json" if model.dialect == "pir" else "model.pdmodel")
     path.write_bytes(encode_program(model))
     return path
