@@ -9,7 +9,7 @@ from migrate.catalog.targets import Format, Target, layout_target
 from migrate.checkpoints.user_rules import ladder_for
 from migrate.checkpoints.writer import Writer
 from migrate.errors import Blocked, blocking_on_failure
-from migrate.formats import ModelFiles, encode_program, locate
+from migrate.formats import ModelFiles, as_paddle_saved_it, encode_program, locate
 from migrate.formats.call_stacks import without_call_stacks
 from migrate.formats.output import Plan, output_folder, plan_files, restore_interrupted, write_files
 from migrate.graph import DESC, PIR, Model, Op
@@ -122,10 +122,9 @@ def _convert(outcome: Outcome, options: Options) -> None:
     if outcome.result is not result:
         outcome.notes.append(("strip-debug", "the stored call stacks are dropped"))
     outcome.is_changed = bool(outcome.steps) or stamps[0] != stamps[1] or outcome.result is not result
-    stored = b"" if outcome.is_changed else outcome.files.program.read_bytes()
-    # A json that an editor has saved in another encoding is written anew, in the one that Paddle reads.
-    is_loadable = stored and (result.dialect == DESC or (stored.startswith(b"{") and b"\0" not in stored[:4]))
-    outcome.content = stored if is_loadable else encode_program(outcome.result)
+    outcome.content = (
+        encode_program(outcome.result) if outcome.is_changed else as_paddle_saved_it(outcome.files, source)
+    )
 
 
 def _validate(outcome: Outcome, options: Options) -> None:

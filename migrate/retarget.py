@@ -14,7 +14,7 @@ from migrate.checkpoints.ladder import Ladder
 from migrate.errors import Blocked, blocking_on_failure
 from migrate.graph import DESC, PIR, Block, Model, Op
 from migrate.release import FIRST_WITH_SCALARS, Release
-from migrate.rewriting import registry
+from migrate.rewriting import lod, registry
 from migrate.rewriting.apply import apply
 from migrate.rewriting.constants import CONSTANT_OPS
 from migrate.rewriting.context import Context, Rule
@@ -85,18 +85,28 @@ class _Engine:
         self.context, self.target, self.ladder, self.newest_writer = context, context.target, ladder, newest_writer
         self.blocked: list[tuple[Op | None, Blocked]] = []
         self.unknown: list[Op] = []
+        is_at_home = (context.writer, context.source.dialect) == (self.target.release, self.target.dialect)
+        self.carrying_lod = {} if is_at_home else lod.carrying_lod(context.source)
 
     def block(self, block: Block) -> Block:
         ops = []
         for op in block.ops:
             try:
                 with blocking_on_failure():
-                    ops += self.settle(op, (), 0)
+                    ops += self.with_lod(op, self.settle(op, (), 0))
             except Blocked as blocked:
                 self.blocked.append((op.origin or op, blocked))
                 for inner in op.blocks:
                     self.block(inner)  # for their blockers
         return block.with_ops(ops)
+
+    def with_lod(self, op: Op, settled: list[Op]) -> list[Op]:
+        """Settles the op again, followed by a `lod_reset`, if a LoD that is needed would not get through."""
+        if op not in self.carrying_lod or self.carrying_lod[op] <= lod.reached_by_lod(lod.carrier(op), settled):
+            return settled
+        rule = registry.REWRITES["restore_lod"]
+        self.context.record(op, Rule("restore-lod", "workaround", rule.why))
+        return [new for part in apply(rule, OpView(op, self.context), rule) for new in self.settle(part, (), 0)]
 
     def settle(self, op: Op, lineage: tuple[Rewrite, ...], depth: int) -> list[Op]:
         """`lineage` holds the stand-ins and translations that led here, none of which may be used again."""

@@ -6,6 +6,7 @@ from google.protobuf.message import DecodeError
 
 from migrate.errors import ReadError
 from migrate.formats import limits
+from migrate.formats.integrity import check_interface
 from migrate.formats.messages import ATTRIBUTE_FIELDS, ATTRIBUTE_KINDS, VARIABLE_KINDS, Program
 from migrate.graph import DESC, DTYPE_NAMES, Block, Model, Op, Value
 
@@ -29,6 +30,7 @@ def read_desc(content: bytes) -> Model:
     op_versions = {entry.op: entry.version.number for entry in program.op_versions.entries}
     model = Model(DESC, main, program.version.number, op_versions, detached=detached, stored=program)
     _check_names(model, reader)
+    check_interface(model)
     return model
 
 

@@ -85,6 +85,8 @@ def _find_program(path: Path) -> Path:
     else:
         prefix = path.with_suffix("") if path.is_file() else path
         found = [twin for suffix in _PROGRAM_SUFFIXES if (twin := _with_suffix(prefix, suffix))]
+    if not found and path.is_file() and path.suffix.lower() == ".pdparams":
+        return path  # for the reader to diagnose
     if not found:
         raise ReadError(f"{path}: no Paddle program found" if path.exists() else f"{path}: there is no such file")
     if len(found) > 1:

@@ -12,6 +12,7 @@ from migrate.catalog.releases import PIR_RELEASES
 from migrate.catalog.signatures import Signature, signature
 from migrate.errors import ReadError
 from migrate.formats import limits
+from migrate.formats.integrity import check_interface
 from migrate.formats.pir_codec import Json, decode_attribute, decode_name, decode_type
 from migrate.graph import PIR, Block, Model, Op, Value, Vector
 
@@ -36,6 +37,7 @@ def read_pir(content: bytes) -> Model:
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
         raise ReadError(f"it does not have the structure of a PIR program ({error!r})") from None
     model = Model(PIR, main, version, release=PIR_RELEASES[version])
+    check_interface(model)
     _name_values(model)
     return model
 
@@ -72,8 +74,9 @@ class _Reader:
         return values
 
     def operands(self, encoded: Json) -> list[list[Value]]:
+        numbers = [operand["%"] for operand in encoded["I"]]
         try:
-            return [self.values[operand["%"]] for operand in encoded["I"]]
+            return [self.values[number] for number in numbers]
         except KeyError as error:
             raise ReadError(f"{decode_name(encoded['#'])} reads value {error}, which nothing defines") from None
 
@@ -127,9 +130,7 @@ def _name_values(model: Model) -> None:
     taken = {value.name for value in named}
     for op in model.main.ops:
         if op.type in ("pd_op.data", "pd_op.feed", "pd_op.fetch"):
-            values, name = op.operands or op.results, op.attrs.get("name")
-            if not values or not isinstance(name, str):
-                raise ReadError(f"a {op.type} op has no name or no value")
+            values, name = op.operands or op.results, op.attrs["name"]
             if values[0] not in named and name not in taken:
                 values[0].name = name
                 named.add(values[0])

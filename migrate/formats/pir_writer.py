@@ -11,7 +11,12 @@ def write_pir(model: Model) -> bytes:
     # `trainable` stays true: without it paddle2onnx and jit's train mode fail.
     header = {"magic": "pir", "trainable": True, "version": model.version}
     document = {"base_code": header, "program": {"regions": [_Writer().region(model.main)]}}
-    return json.dumps(document, separators=(",", ":"), ensure_ascii=False, check_circular=False).encode()
+    return dump_json(document)
+
+
+def dump_json(document: Json, sort_keys: bool = False) -> bytes:
+    text = json.dumps(document, separators=(",", ":"), ensure_ascii=False, check_circular=False, sort_keys=sort_keys)
+    return text.encode(errors="backslashreplace")
 
 
 class _Writer:

@@ -1,5 +1,6 @@
 """Reads and writes a program in whichever format it has."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from migrate.formats.diagnosis import diagnose
 from migrate.formats.layout import ModelFiles
 from migrate.formats.limits import LARGEST_PROGRAM
 from migrate.formats.pir_reader import read_pir
-from migrate.formats.pir_writer import write_pir
+from migrate.formats.pir_writer import dump_json, write_pir
 from migrate.formats.weights import index_combined, separate_files
 from migrate.graph import PIR, Model, Record
 
@@ -27,6 +28,14 @@ def decode_program(content: bytes) -> Model:
 
 def encode_program(model: Model) -> bytes:
     return write_pir(model) if model.dialect == PIR else write_desc(model)
+
+
+def as_paddle_saved_it(files: ModelFiles, model: Model) -> bytes:
+    """The program's own bytes, less what an editor did to a json, since Paddle reads only UTF-8."""
+    content = files.program.read_bytes()
+    if model.dialect != PIR or content.startswith(b'{"base_code":{"magic"'):
+        return content
+    return dump_json(json.loads(content), sort_keys=True)
 
 
 def read_model(files: ModelFiles) -> Model:

@@ -91,8 +91,12 @@ class Builder:
 
     def redeclare(self, value: Value, *, dtype: str | None = None, dims: Sequence[int] | None = None) -> None:
         """Corrects a type that the source declares wrongly. A ProgramDesc's runtime did not care, but PIR's does."""
-        value.dtype, value.dims = dtype or value.dtype, value.dims if dims is None else tuple(dims)
-        value.stored = None
+        alike = [value]
+        for op in self.context.source.walk():  # exporters put a copy before each fetch
+            if op.type.removeprefix("pd_op.") in ("scale", "assign") and op.operands and op.operands[0] in alike:
+                alike += op.results
+        for each in alike:
+            each.dtype, each.dims, each.stored = dtype or each.dtype, each.dims if dims is None else tuple(dims), None
 
     def concede(self, id: str, reason: str) -> None:
         """Blocks the op on a difference that a user may accept, unless they have."""

@@ -20,7 +20,9 @@ def with_forward_values(op: Op, context: Context) -> Op:
     if not missing:
         return op
     # The gradient of `y` is called `y@GRAD`, with more after that where it is one term of a sum.
-    results = {value.name.split("@GRAD")[0] for slot in op.inputs if slot.endswith("@GRAD") for value in op.inputs[slot]}
+    results = {
+        value.name.split("@GRAD")[0] for slot in op.inputs if slot.endswith("@GRAD") for value in op.inputs[slot]
+    }
     twins = [other for other in context.source.walk() if other.type == forward]
     twins = [other for other in twins if results & {value.name for value in other.results}]
     if len(twins) != 1:

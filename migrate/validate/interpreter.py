@@ -16,6 +16,7 @@ from migrate.rewriting.constants import is_in_place
 from migrate.translate.interface import INTERFACE_OPS
 from migrate.validate.control_flow import Course, handler_for
 from migrate.validate.feeds import bind_inputs
+from migrate.validate.shapes import check_size
 
 
 class Memory(dict[Value, Any]):
@@ -40,6 +41,8 @@ class Interpreter:
         self.supplied: dict[Any, Any] = {Release: release, Ranks: Ranks()}
         """Arguments that a kernel asks for by annotation."""
         self.executed: set[Op] = set()
+        self.with_own_lod: set[Value] = set()
+        """Results whose LoD a kernel made, rather than handed on."""
         self.course = Course()
 
     def put(self, value: Value, held: Any) -> None:
@@ -62,14 +65,19 @@ class Interpreter:
 
     def call(self, op: Op) -> None:
         binding = binding_for(op, self.release)
+        arguments = binding.arguments(op, self.memory, self.supplied)
+        if isinstance(shape := arguments.get("shape"), list):
+            check_size(shape)
         with np.errstate(all="ignore"):
-            returned = binding.kernel.function(self.xp, **binding.arguments(op, self.memory, self.supplied))
+            returned = binding.kernel.function(self.xp, **arguments)
         results = returned if type(returned) is tuple else (returned,)
         sequences = [held for value in op.operands if isinstance(held := self.memory.get(value), Ragged)]
         for slot, result in zip(binding.outputs, results):
             if result is not None and op.outputs.get(slot):
                 items = result if slot in binding.lists and isinstance(result, list) else [result]
                 for value, item in zip(op.outputs[slot], items, strict=True):
+                    if isinstance(item, Ragged) and item.lod:
+                        self.with_own_lod.add(value)
                     self.store(value, self._with_lod(item, sequences))
         if is_in_place(op) and (known := nearest_signature(op.type, self.release)):
             for result, operand in known.inplace.items():

@@ -84,6 +84,8 @@ class OpCheck:
                 continue
             rounds = min(_MOST_ROUNDS, math.ceil(_ENOUGH_ELEMENTS / max(*sizes, 1))) if sizes else 1
             try:
+                for value in () if trial.is_shrunk else self.op.results:
+                    shapes.check_size(value.shape)
                 evidence = self._try(trial.shapes, rounds)
             except NoKernel as missing:
                 return Evidence("unchecked", str(missing)), False
@@ -128,6 +130,9 @@ class OpCheck:
         computed = [value for value in self.op.results if value in interpreter.memory]
         wanted = [value for value in self.op.results if value in self.before.used and not value.persistable]
         expected = {value: to_host(interpreter.memory[value]) for value in wanted or computed[:1]}
+        expected = {
+            value: held if value in interpreter.with_own_lod else dense(held) for value, held in expected.items()
+        }
         if all(map(is_vacuous, expected.values())):
             raise _Invalid("the result is empty or all NaN")
         return {value.name: held for value, held in inputs.items()}, expected
@@ -161,7 +166,7 @@ class OpCheck:
                 return Difference(f"nothing computes {value.name} any more")
             new = to_host(interpreter.memory[results[value.name]])
             mismatch, largest = compare(old, new, value.dtype, scalar_as_one=side.release < FIRST_WITH_SCALARS)
-            mismatch = mismatch or _lost_sequences(old, new, value)
+            mismatch = mismatch or _lost_sequences(old, new)
             differences.append(Difference(mismatch and f"in {value.name}, {mismatch}", largest))
         return worst(differences)
 
@@ -190,7 +195,6 @@ def free_operands(ops: Sequence[Op]) -> list[Value]:
     return list(free)
 
 
-def _lost_sequences(old: Any, new: Any, value: Value) -> str | None:
-    """Only where the variable is declared with LoD: elsewhere it is passed on by accident, and nothing reads it."""
+def _lost_sequences(old: Any, new: Any) -> str | None:
     before, after = (getattr(held, "lod", ()) for held in (old, new))
-    return f"its LoD was {before} and is now {after}" if value.lod_level and before and before != after else None
+    return f"its LoD was {before} and is now {after}" if before and before != after else None

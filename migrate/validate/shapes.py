@@ -5,7 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from migrate.graph import Shape
+from migrate.kernels import NoKernel
 
+LARGEST_TENSOR = 1 << 27
+"""Elements. No tensor is made up for a shape that a file claims, if it has more."""
 _SMALL = 2048
 """An op whose inputs have no more elements than this is run at its declared size."""
 _FROM_THE_END = (7, 6, 3, 2, 5, 4, 2, 3, 2)
@@ -16,6 +19,11 @@ class Trial(NamedTuple):
     shapes: list[Shape]
     is_shrunk: bool = False
     """A pass counts, but a failure may only mean that the ops depend on the declared size."""
+
+
+def check_size(shape: Sequence[int]) -> None:
+    if abs(math.prod(shape)) > LARGEST_TENSOR:
+        raise NoKernel(f"a tensor of shape {list(shape)} is too large to be tried")
 
 
 def shrunk(shapes: Sequence[Shape], protected: Collection[int]) -> list[Shape]:

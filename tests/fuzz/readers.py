@@ -31,7 +31,7 @@ def _use(model):
     """What every command asks of a model that has been read."""
     tell_writer(model)
     for value in (*model.inputs.values(), *model.parameters.values(), *(value for _, value in model.outputs)):
-        value.name.encode()
+        assert isinstance(value.name, str)
         value.describe()
     encode_program(model)
 

@@ -1,5 +1,7 @@
 """Valid inputs for each reader, to be damaged."""
 
+from functools import cache
+
 import numpy as np
 import yaml
 
@@ -8,6 +10,7 @@ from tests.support.graphs import record_bytes
 from tests.support.recorded import cases
 
 
+@cache
 def seeds(reader):
     if reader == "weights":
         dense = record_bytes(np.ones((2, 3), "float32"), lod=[0, 2]) + record_bytes(np.arange(3))
