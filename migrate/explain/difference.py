@@ -110,7 +110,7 @@ class _Comparison:
             if name in old.attrs and name in new.attrs:
                 yield f"{name}: {brief(a)} -> {brief(b)}"
             elif self.is_one_dialect or _ABSENT not in (a, b) or name not in ("dtype", "place", "stop_gradient"):
-                yield f"- {name} = {brief(a)}" if name in old.attrs else f"+ {name} = {brief(b)}"
+                yield f"loses {name} = {brief(a)}" if name in old.attrs else f"gains {name} = {brief(b)}"
 
     def wiring(self, old: Node, new: Node) -> Iterator[str]:
         for slot in sorted(old.inputs.keys() | new.inputs.keys()):

@@ -87,6 +87,8 @@ class Structure:
                 name = attrs.get(old, old)
                 if self._matters(op, old) and name not in node.inputs:
                     part[name] = DTYPE_NAMES.get(value) if kinds.get(name) == "dtype" else value
+        if op.type == "fill_constant" and (exact := node.attrs.pop("str_value", "")):
+            node.attrs["value"] = _number(str(exact))  # it overrides the float32
         for old, values in op.outputs.items():
             slot = outputs.get(old, old)
             self._sources |= {value: Source(node, slot, position) for position, value in enumerate(values)}
@@ -109,6 +111,13 @@ class Structure:
             if source.node:
                 source.node.readers.append(node)
         return node
+
+
+def _number(text: str) -> float | str:
+    try:
+        return int(text) if text.lstrip("-").isdigit() else float(text)
+    except ValueError:
+        return text
 
 
 def _pir_names(row: Row | None) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:

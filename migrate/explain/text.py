@@ -31,7 +31,7 @@ def inspection_page(found: Inspection, verbose: bool = False, width: int = 80) -
     page, most = Page(width), None if verbose else 4
     page.line(Span(found.model, "bold"))
     page.gap()
-    page.paragraph(f"{found.source.release}, told by {found.writer_evidence}", _MARGIN, label="Writer")
+    page.paragraph(f"{found.source.release} ({found.writer_evidence})", _MARGIN, label="Writer")
     dialect = "" if found.source.format == "pir" else " (ProgramDesc)"
     page.paragraph(words.FORMAT_NAMES[found.source.format] + dialect, _MARGIN, label="Format")
     for label, tensors in (("Inputs", found.inputs), ("Outputs", found.outputs)):
@@ -57,6 +57,7 @@ def _weights(found: Inspection) -> str:
     if not found.weights:
         return "none"
     total, dtypes = sum(found.weights.values()), ", ".join(words.times(Counter(found.weights)))
+    dtypes = dtypes if len(found.weights) > 1 else next(iter(found.weights))
     where = "one file" if found.weights_file else "one file each"
     return f"{words.size(found.weight_bytes)} in {words.count(total, 'tensor')} ({dtypes}), {where}"
 

@@ -12,7 +12,7 @@ from migrate.report.words import short_name
 
 _LETTER, _LINE, _PADDING, _GAP, _RISE = 6.7, 15, 6, 14, 28
 """In pixels. The font is monospaced, so a text's width is known."""
-_MOST_ATTRIBUTES, _LONGEST_LINE = 3, 34
+_MOST_LINES, _LONGEST_LINE = 5, 34
 
 
 @dataclass(eq=False)
@@ -26,10 +26,11 @@ class _Box:
     """Of its middle."""
     top: float = 0.0
     bottom: float = 0.0
+    row_top: float = 0.0
 
     @property
     def shown(self) -> list[str]:
-        lines = self.lines[: 1 + _MOST_ATTRIBUTES]
+        lines = self.lines if len(self.lines) <= _MOST_LINES else self.lines[: _MOST_LINES - 1]
         cut = [line if len(line) <= _LONGEST_LINE else f"{line[: _LONGEST_LINE - 1]}…" for line in lines]
         return cut + [f"and {len(self.lines) - len(lines)} more"] * (lines != self.lines)
 
@@ -97,7 +98,7 @@ def _place(rows: list[list[_Box]]) -> tuple[float, float]:
         for box in row:
             margin = (height - box.height) / 2 if box.lines else 0
             box.x, box.top, box.bottom = left + box.width / 2, top + margin, top + height - margin
-            left += box.width + _GAP
+            box.row_top, left = top, left + box.width + _GAP
         top += height + _RISE
     return max(spans), top - _RISE + 2
 
@@ -105,10 +106,8 @@ def _place(rows: list[list[_Box]]) -> tuple[float, float]:
 def _edge(source: _Box, box: _Box, position: int) -> Markup:
     x = box.x + box.width * ((position + 1) / (len(box.sources) + 1) - 0.5)
     end = f"V{box.bottom:.0f}" if box.kind == "bend" else "m-3.5-5l3.5 5l3.5-5"
-    middle = box.top - _RISE / 2
-    curve = f"V{box.top - _RISE:.0f}" if source.bottom < box.top - _RISE else ""
-    curve += f"C{source.x:.0f} {middle:.0f} {x:.0f} {middle - 4:.0f} {x:.0f} {box.top - 4:.0f}v4"
-    return tag("path", d=f"M{source.x:.0f} {source.bottom:.0f}{curve}{end}")
+    curve = f"c0 {_RISE // 2} {x - source.x:.0f} {_RISE // 2 - 6} {x - source.x:.0f} {_RISE - 5}"
+    return tag("path", d=f"M{source.x:.0f} {source.bottom:.0f}V{box.row_top - _RISE:.0f}{curve}V{box.top:.0f}{end}")
 
 
 def _shape(box: _Box) -> Markup:

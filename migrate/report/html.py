@@ -1,5 +1,6 @@
 """The report as one page that needs no script and no other file."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -49,7 +50,11 @@ def _one_model(report: Report) -> Iterator[Markup]:
 
 
 def _many_models(batch: Batch, anchors: dict[str, str]) -> Iterator[Markup]:
-    yield tag("header", tag("h1", words.count(len(batch.reports), "model")))
+    yield tag(
+        "header",
+        tag("h1", words.count(len(batch.reports), "model")),
+        tag("p", words.batch_validation(batch), " ", words.destination(batch)),
+    )
     counts, is_written = batch.counts, any(report.written for report in batch.reports)
     yield _tiles(
         (f"{counts['changed']:,}", "written" if is_written else "would change", "warn" if batch.check else "good"),
@@ -74,7 +79,7 @@ def _folded(report: Report, anchors: dict[str, str], batch: Batch) -> Markup:
 def _finding(finding: Finding) -> Markup:
     tone = _TONES.get(finding.severity)
     heading = tag("h3", _badge(finding.severity, tone), tag("code", finding.id), tag("small", words.where(finding)))
-    advice = tag("p", finding.advice, class_="advice") if finding.advice else None
+    advice = _prose(finding.advice, "advice") if finding.advice else None
     return tag("section", heading, tag("p", words.sentence(finding.message)), advice, class_=f"finding {tone or ''}")
 
 
@@ -106,9 +111,9 @@ def _change(change: Change, anchor: str, with_places: bool) -> Markup:
     table = tag("div", tag("table", _cells("th", titles), *rows), class_="scroll")
     cut = f", the first {_MOST_EDITS} of {len(edits):,}" if edits[_MOST_EDITS:] else ""
     listing = tag("details", tag("summary", f"Each op{cut}"), table, open="" if total.failed else None)
-    heading = tag("h3", tag("code", change.id), tag("small", kind), proof)
+    heading = tag("h3", tag("code", change.id), tag("small", kind if kind != change.id else None), proof)
     figures = change.example and _figures(change.example, with_places)
-    return tag("section", heading, tag("p", change.why), figures, listing, class_="card", id=anchor)
+    return tag("section", heading, _prose(change.why), figures, listing, class_="card", id=anchor)
 
 
 def _edit(edit: Edit) -> list[str]:
@@ -135,6 +140,12 @@ def _tiles(*tiles: tuple[str, str, str | None]) -> Markup:
         tag("div", tag("b", number, class_=None if number == "0" else tone), label) for number, label, tone in tiles
     )
     return tag("div", *shown, class_="tiles")
+
+
+def _prose(text: str, style: str | None = None) -> Markup:
+    """What stands between backticks is code."""
+    parts = re.split("`([^`]+)`", text)
+    return tag("p", *(tag("code", part) if position % 2 else part for position, part in enumerate(parts)), class_=style)
 
 
 def _cells(kind: str, contents: Iterable[str]) -> Markup:

@@ -53,7 +53,7 @@ def _changes(outcome: Outcome, places: dict[Op, str]) -> list[Change]:
             if (change := changes.get(rule.id)) is None:
                 change = changes[rule.id] = Change(rule.id, rule.kind, rule.why, rule.since and str(rule.since), [])
                 if outcome.result is not None and rule.kind != "signature":
-                    change.example = example_of(op, replacements[op], place, used)
+                    change.example = example_of(op, replacements[op], place, used, " ".join(details))
             if (
                 edit := edits.get(key := (rule.id, op.type, *details, found.status, found.note, found.devices))
             ) is None:
@@ -74,7 +74,10 @@ def _becomes(op: Op, outcome: Outcome, replacements: dict[Op, list[Op]]) -> str:
         return f"{short_name(op.type)} is rewritten"
     types = list(dict.fromkeys(new.type for new in replacements[op]))
     telling = [type for type in types if type not in CONSTANT_OPS] or types
-    return short_name(f"{op.type} -> {' + '.join(telling)}" if types else f"{op.type} is removed")
+    name, made = short_name(op.type), short_name(" + ".join(telling))
+    if made == name:
+        return f"{name} with other arguments"
+    return f"{name} -> {made}" if made else f"{name} is removed"
 
 
 def _findings(outcome: Outcome) -> Iterator[Found]:

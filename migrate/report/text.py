@@ -110,4 +110,6 @@ def _write_summary(page: Page, batch: Batch, most: int | None) -> None:
             if most and listed[most:]:
                 page.line(f"  and {len(listed) - most:,} more, which -v lists")
     page.gap()
+    for text in filter(None, (words.batch_validation(batch) if rules else "", words.destination(batch))):
+        page.paragraph(text)
     page.paragraph(words.tally(batch), style="bold red" if batch.exit_status else "bold green")

@@ -2,9 +2,11 @@
 
 import os
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, takewhile
+from pathlib import Path
+from typing import get_args
 
-from migrate.report.record import Batch, Change, Edit, Finding, Report, Side, Validation
+from migrate.report.record import Batch, Change, Edit, Finding, Proof, Report, Side, Validation
 
 FORMAT_NAMES = {"pir": "PIR json", "pdmodel": ".pdmodel", "fluid": "__model__"}
 
@@ -80,9 +82,10 @@ def details(change: Change) -> list[str]:
             if detail == f"{name} -> {name}":
                 kept[name] += len(edit.places)
             else:
-                is_named = detail.startswith(f"{name} ") or change.id.startswith(f"{name}@")
+                is_named = detail.startswith(f"{name} ") or change.id.startswith((f"{name}@", "signature"))
                 counts[detail if is_named else f"{name}: {detail}"] += len(edit.places)
-    return times(counts) + times(kept)
+    first, *others = times(kept) or [""]
+    return times(counts) + ([f"same name: {first}", *others] if kept else [])
 
 
 def times(counts: Counter[str]) -> list[str]:
@@ -128,6 +131,22 @@ def conclusion(report: Report) -> str:
     others = f" and {count(len(report.written) - 1, 'more file')}" if report.written[1:] else ""
     verb = "Wrote" if report.status == "changed" else "It needs no change. Copied it to"
     return f"{verb} {report.written[-1]}{others}."
+
+
+def batch_validation(batch: Batch) -> str:
+    """The evidence for all the models that passed."""
+    total = Validation()
+    for each in (report.validation for report in batch.reports if report.ok):
+        for kind in get_args(Proof):
+            if number := getattr(each, kind):
+                total.add(kind, number, each.devices, each.largest_error)
+    return validation(total)
+
+
+def destination(batch: Batch) -> str:
+    folders = [Path(report.written[-1]).parent.parts for report in batch.reports if report.written]
+    shared = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*folders))]
+    return f"The output is in {os.path.join(*shared, '')}" if shared else ""
 
 
 def tally(batch: Batch) -> str:
