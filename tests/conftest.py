@@ -1,4 +1,5 @@
 from tests.support.recorded import cases
+from tests.support.usage import targets_of
 
 
 def pytest_addoption(parser):
@@ -10,7 +11,7 @@ def pytest_generate_tests(metafunc):
     if "case" in metafunc.fixturenames:
         chosen = [case for family in metafunc.config.getoption("family") or ["*"] for case in cases(family)]
         if "target" in metafunc.fixturenames:
-            pairs = [(case, target) for case in chosen for target in metafunc.module.targets_of(case)]
+            pairs = [(case, target) for case in chosen for target in targets_of(case)]
             metafunc.parametrize(("case", "target"), pairs, ids=[f"{case}-to-{target}" for case, target in pairs])
         else:
             metafunc.parametrize("case", chosen, ids=str)

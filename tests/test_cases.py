@@ -1,25 +1,12 @@
 """Every recorded case: on our kernels as it was saved, then converted, on our kernels and on the real target."""
 
 from migrate import pipeline
-from migrate.catalog.targets import find_target
 from migrate.formats import locate
 from migrate.release import FIRST_WITH_SCALARS
 from migrate.validate.interpreter import run_model
 from tests.support.real_paddle import run_on_paddle
 from tests.support.recorded import assert_same
-
-TARGETS = {
-    "3.3": find_target("3.3"),
-    "3.3-pdmodel": find_target("3.3", "pdmodel"),
-    "3.0": find_target("3.0"),
-    "2.6": find_target("2.6"),
-    "1.8": find_target("1.8"),
-}
-
-
-def targets_of(case):
-    usual = [name for name, target in TARGETS.items() if target.release != case.release or name.startswith("3.3")]
-    return case.about.get("only", "").split() or usual
+from tests.support.usage import target_named
 
 
 def test_kernels_give_the_recorded_outputs(case, tmp_path):
@@ -29,7 +16,7 @@ def test_kernels_give_the_recorded_outputs(case, tmp_path):
 
 
 def test_converted_model_gives_the_recorded_outputs(case, target, tmp_path):
-    chosen = TARGETS[target]
+    chosen = target_named(target)
     options = pipeline.Options(chosen, allow=["scalar-output"], device="cpu")
     outcome = pipeline.run(case.unpack(tmp_path / "old"), tmp_path / "new", options)
     blockers = {blocked.id: f"{op and op.type}: {blocked.reason}" for op, blocked in outcome.blocked}
