@@ -3,9 +3,11 @@
 import struct
 from typing import Any
 
-from migrate.kernels import Array, Ragged, kernel
-from migrate.kernels.domains import positive
-from migrate.kernels.sequences import as_many_sequences, joined, split
+import numpy as np
+
+from migrate.kernels import Array, DType, Ragged, kernel
+from migrate.kernels.domains import Domain, Draw, indices, positive
+from migrate.kernels.sequences import as_many_sequences, from_lengths, joined, split
 
 _P1, _P2, _P3, _P4, _P5 = (
     0x9E3779B185EBCA87,
@@ -83,3 +85,69 @@ def match_matrix_tensor(xp: Any, x: Ragged, y: Ragged, w: Array, dim_t: int) -> 
     channels = w.reshape(len(w), dim_t, -1).transpose(1, 0, 2)
     pairs = zip(split(x), split(y), strict=True)
     return joined(xp, [(left @ channels @ right.T).reshape(-1, 1) for left, right in pairs])
+
+
+def _images(x: Ragged, row: Ragged, column: Ragged) -> list[Array]:
+    """Each sequence as [channel, row, column]. Two other tensors' sequences give the sizes."""
+    triples = zip(split(x), split(row), split(column), strict=True)
+    return [image.reshape(-1, len(rows), len(columns)) for image, rows, columns in triples]
+
+
+def _images_of(channels: str) -> dict[str, Domain]:
+    def images(draw: Draw) -> Ragged:
+        sizes = draw[channels] * np.diff(draw["row"].lod[-1]) * np.diff(draw["column"].lod[-1])
+        return from_lengths(draw.rng.uniform(-3, 3, (sizes.sum(), 1)), sizes.tolist())
+
+    return {"column": lambda draw: as_many_sequences(draw, draw.value, len(draw["row"].spans)), "x": images}
+
+
+@kernel("var_conv_2d -> Out", domain=_images_of("input_channel"))
+def var_conv_2d(
+    xp: Any,
+    x: Ragged,
+    row: Ragged,
+    column: Ragged,
+    w: Array,
+    input_channel: int,
+    output_channel: int,
+    kernel_h: int,
+    kernel_w: int,
+    stride_h: int,
+    stride_w: int,
+) -> Ragged:
+    filters = w.reshape(output_channel, input_channel, kernel_h, kernel_w)
+
+    def convolved(image: Array) -> Array:
+        _, height, width = image.shape
+        filled = xp.pad(image, [(0, 0), (kernel_h // 2,) * 2, (kernel_w // 2,) * 2])
+        terms = [
+            xp.tensordot(filters[:, :, y, x], filled[:, y : y + height : stride_h, x : x + width : stride_w], 1)
+            for y in range(kernel_h)
+            for x in range(kernel_w)
+        ]
+        return xp.stack(terms).sum(0).reshape(-1, 1)
+
+    return joined(xp, list(map(convolved, _images(x, row, column))))
+
+
+@kernel("sequence_topk_avg_pooling", domain=_images_of("channel_num"))
+def sequence_topk_avg_pooling(
+    xp: Any, x: Ragged, row: Ragged, column: Ragged, topks: list[int], channel_num: int
+) -> Ragged:
+    def pooled(image: Array) -> Array:
+        ranked = xp.sort(image.transpose(1, 0, 2), 2)
+        return xp.stack([ranked[..., -k:].sum(2) / k for k in topks], 2).reshape(-1, channel_num * len(topks))
+
+    return joined(xp, list(map(pooled, _images(x, row, column))))
+
+
+@kernel(
+    "tdm_child",
+    "pd_op.tdm_child",
+    domain={"x": indices(lambda draw: len(draw["tree_info"])), "tree_info": indices(lambda draw: draw.shape[0])},
+)
+def tdm_child(xp: Any, x: Array, tree_info: Array, child_nums: int, dtype: DType) -> tuple[Array, Array]:
+    """A node's row holds its item, layer and parent, and then its children. Only leaves have an item."""
+    has_children = ((x != 0) & (tree_info[x, 3] != 0))[..., None]
+    children = tree_info[x, 3 : 3 + child_nums] * has_children
+    return children.astype(dtype), ((tree_info[children, 0] != 0) & has_children).astype(dtype)

@@ -54,6 +54,7 @@ def pad_by_gather(b: Builder, x: Value, pad_value: Value, *, padded_length: int)
     is_scalar = math.prod(pad_value.shape) == 1
     row = b.reshape(pad_value, [1] * x.rank if is_scalar else [1, *x.shape[1:]])
     steps = sequences.longest if padded_length == -1 else padded_length
+    b.redeclare(b.op.output("Length"), dtype="int64", dims=[-1])
     return padded(b, x, sequences, steps, row), b.cast(sequences.lengths, "int64")
 
 
@@ -71,7 +72,7 @@ def enumerate_by_gather(b: Builder, x: Value, *, win_size: int, pad_value: int) 
     remaining = b.subtract(sequences.per_row(sequences.lengths), sequences.positions)
     padding = b.full([1], pad_value, x.dtype)
     rows = count_up_to(b, sequences.rows)
-    return sequences.given_to(_windows(b, b.reshape(x, [-1]), rows, remaining, win_size, padding))
+    return sequences.given_to(windows(b, b.reshape(x, [-1]), rows, remaining, win_size, padding))
 
 
 @stand_in("sequence_erase")
@@ -107,7 +108,7 @@ def embedding_then_pool(b: Builder, w: Value, ids: Value, *, padding_idx: int) -
 def padded(b: Builder, x: Value, sequences: Sequences, steps: int | Value, padding: Value) -> Value:
     """The rows of `x` as [sequence, step, ...]. `padding` broadcasts to one row."""
     row = b.expand(padding, [1, *(b.dim(x, axis) for axis in range(1, x.rank))])
-    return _windows(b, x, sequences.starts, sequences.lengths, steps, row)
+    return windows(b, x, sequences.starts, sequences.lengths, steps, row)
 
 
 def unpadded(b: Builder, x: Value, sequences: Sequences) -> Value:
@@ -115,7 +116,7 @@ def unpadded(b: Builder, x: Value, sequences: Sequences) -> Value:
     return sequences.given_to(b.gather_nd(x, b.stack([sequences.ids, sequences.positions], axis=1)))
 
 
-def _windows(b: Builder, x: Value, starts: Value, lengths: Value, width: int | Value, padding: Value) -> Value:
+def windows(b: Builder, x: Value, starts: Value, lengths: Value, width: int | Value, padding: Value) -> Value:
     """For each start, that many rows of `x` from there on, filled up to `width` with the row `padding`."""
     steps = b.reshape(count_up_to(b, width), [1, -1, 1])
     is_inside = b.cast(b.less_than(steps, b.reshape(lengths, [-1, 1, 1])), "int32")
