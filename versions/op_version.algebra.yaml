@@ -6,7 +6,7 @@
         - rewrite: matmul_with_equal_batch_axes
         - rewrite: matmul_with_vectors_as_matrices
 
-- op: [matmul, matmul_v2]
+- op: [matmul, matmul_v2, multi_dot]
   version:
     - checkpoint: A result with no axes left had shape [1], and is now 0-D.
       id: scalar-results
@@ -52,6 +52,40 @@
       since: "2.5"
       action:
         - rewrite: matrix_measure_as_one_element
+    - checkpoint: The offset now follows the order of the two axes. Before, the lower axis was always the rows.
+      since: "3.1"
+      action:
+        - rewrite: trace_with_opposite_offset
+          back: trace_with_opposite_offset
+
+- op: einsum
+  version:
+    - checkpoint: A result with no axes left had shape [1], and is now 0-D.
+      id: scalar-results
+      since: "2.5"
+      action:
+        - rewrite: contraction_as_one_element
+    - checkpoint: The kernel no longer reads an ellipsis. Instead, named axes of size 1 broadcast.
+      since: "3.0"
+      action:
+        - rewrite: einsum_with_every_axis_named
+          back: einsum_as_matmul
+
+- op: [matrix_rank, pd_op.matrix_rank_tol, matrix_rank_atol_rtol]
+  version:
+    - checkpoint: The rank was an int32, and is now an int64.
+      id: matrix-rank-dtype
+      since: "3.1"
+      action:
+        - rewrite: rank_as_int32
+          back: rank_as_int64
+
+- op: lu
+  version:
+    - checkpoint: The status of a single matrix had shape [1], and is now 0-D.
+      since: "3.0"
+      action:
+        - rewrite: lu_status_as_one_element
 
 - op:
     - fake_quantize_abs_max
@@ -148,9 +182,9 @@
       evidence: An upper bound.
       action:
         - add_input: pos_weight
-        - back: weigh_whole_sigmoid_loss
-    - checkpoint: pos_weight scaled the whole loss, and now scales only the term of the positive class.
+        - back: sigmoid_loss_weighted_by_magnitude
+    - checkpoint: pos_weight scaled the term log(1 + exp(-|x|)), and now scales log(1 + exp(-x)).
       since: "3.0"
       action:
-        - rewrite: weigh_whole_sigmoid_loss
-          back: weigh_positive_sigmoid_loss
+        - rewrite: sigmoid_loss_weighted_by_magnitude
+          back: sigmoid_loss_weighted_by_logit

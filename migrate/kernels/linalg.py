@@ -6,6 +6,7 @@ import numpy as np
 
 from migrate.kernels import Array, NoKernel, kernel
 from migrate.kernels.domains import Draw, positive
+from migrate.release import Release
 
 
 def _adjoint(x: Any) -> Any:
@@ -120,25 +121,25 @@ def eigen(xp: Any, x: Array) -> tuple[Array, ...]:
     return tuple(xp.asarray(part, np.result_type(x.dtype, np.complex64)) for part in parts)
 
 
-def _rank(xp: Any, x: Array, hermitian: bool, atol: Any, rtol: Any) -> Array:
+def _rank(xp: Any, release: Release, x: Array, hermitian: bool, atol: Any, rtol: Any) -> Array:
     values = xp.abs(xp.linalg.eigvalsh(x)) if hermitian else singular_values(xp, x)
     if rtol is None:
         rtol = np.finfo(x.dtype).eps * max(x.shape[-2:])
-    return (values > xp.maximum(atol, rtol * values.max(-1))[..., None]).sum(-1, "int64")
+    return (values > xp.maximum(atol, rtol * values.max(-1))[..., None]).sum(-1, "int64" if release >= (3, 1) else "int32")
 
 
 @kernel("matrix_rank(bound=TolTensor)", "pd_op.matrix_rank", "pd_op.matrix_rank_tol(bound=atol_tensor)")
 def matrix_rank(
-    xp: Any, x: Array, bound: Array | None, use_default_tol: bool, hermitian: bool, tol: Any = 0.0
+    xp: Any, release: Release, x: Array, bound: Array | None, use_default_tol: bool, hermitian: bool, tol: Any = 0.0
 ) -> Array:
     if use_default_tol:
-        return _rank(xp, x, hermitian, 0, None)
-    return _rank(xp, x, hermitian, tol if bound is None else bound, 0)
+        return _rank(xp, release, x, hermitian, 0, None)
+    return _rank(xp, release, x, hermitian, tol if bound is None else bound, 0)
 
 
 @kernel("matrix_rank_atol_rtol", "pd_op.matrix_rank_atol_rtol", domain={"atol": positive})
-def matrix_rank_by_tolerances(xp: Any, x: Array, atol: Array, rtol: Array | None, hermitian: bool) -> Array:
-    return _rank(xp, x, hermitian, atol, None if rtol is None and not atol.any() else 0 if rtol is None else rtol)
+def matrix_rank_by_tolerances(xp: Any, release: Release, x: Array, atol: Array, rtol: Array | None, hermitian: bool) -> Array:
+    return _rank(xp, release, x, hermitian, atol, None if rtol is None and not atol.any() else 0 if rtol is None else rtol)
 
 
 def _swap_rows(xp: Any, matrices: Array, row: int, others: Array) -> None:
@@ -147,7 +148,7 @@ def _swap_rows(xp: Any, matrices: Array, row: int, others: Array) -> None:
 
 
 @kernel("lu(pivot=pivots)", "pd_op.lu")
-def lu(xp: Any, x: Array, pivot: bool) -> tuple[Array, Array, Array]:
+def lu(xp: Any, release: Release, x: Array, pivot: bool) -> tuple[Array, Array, Array]:
     """Both triangles in one matrix, and the row that each row was swapped with, counted from 1."""
     if not pivot:
         raise NoKernel("Paddle factorises without pivoting only on a GPU")
@@ -158,7 +159,7 @@ def lu(xp: Any, x: Array, pivot: bool) -> tuple[Array, Array, Array]:
         work[:, row + 1 :, row] /= work[:, row, row, None]
         work[:, row + 1 :, row + 1 :] -= work[:, row + 1 :, row, None] * work[:, None, row, row + 1 :]
     pivots = (xp.stack(swaps, -1) + 1).astype("int32").reshape(*x.shape[:-2], -1)
-    return work.reshape(x.shape), pivots, xp.zeros(x.shape[:-2], "int32")
+    return work.reshape(x.shape), pivots, xp.zeros(x.shape[:-2] or (() if release >= (3, 0) else 1), "int32")
 
 
 def _row_numbers(draw: Draw) -> Any:

@@ -101,10 +101,11 @@ _SIGMOID_ENTROPY = ("sigmoid_cross_entropy_with_logits", "pd_op.sigmoid_cross_en
 
 
 @kernel(*_SIGMOID_ENTROPY, until="3.0", domain={"label": _probabilities_or_ignored})
-def sigmoid_cross_entropy_weighing_all(
+def sigmoid_cross_entropy_weighing_remainder(
     xp: Any, x: Array, label: Array, pos_weight: Array | None, normalize: bool, ignore_index: int
 ) -> Array:
-    losses = (_softplus(xp, x) - x * label) * (1 if pos_weight is None else pos_weight)
+    remainder = _softplus(xp, -xp.abs(x))
+    losses = xp.maximum(x, 0) - x * label + (remainder if pos_weight is None else pos_weight * remainder)
     return _normalised(xp, losses, label, ignore_index, normalize)
 
 
@@ -112,7 +113,7 @@ def sigmoid_cross_entropy_weighing_all(
 def sigmoid_cross_entropy(
     xp: Any, x: Array, label: Array, pos_weight: Array | None, normalize: bool, ignore_index: int
 ) -> Array:
-    weights = 1 if pos_weight is None else (pos_weight - 1) * label + 1
+    weights = 1 if pos_weight is None else pos_weight
     return _normalised(xp, (1 - label) * x + weights * _softplus(xp, -x), label, ignore_index, normalize)
 
 

@@ -58,8 +58,7 @@ def plain_product(xp: Any, x: Array, y: Array) -> Array:
 
 @kernel("multi_dot", "pd_op.multi_dot")
 def multi_dot(xp: Any, x: list[Array]) -> Array:
-    product = reduce(xp.matmul, x)
-    return product if product.ndim else product.reshape(1)
+    return reduce(xp.matmul, x)
 
 
 @kernel("addmm", "pd_op.addmm", "baddbmm", "pd_op.baddbmm")
@@ -109,10 +108,15 @@ def diagonal(xp: Any, x: Array, offset: int, axis1: int, axis2: int) -> Array:
     return xp.diagonal(x, offset, axis1, axis2)
 
 
-@kernel("trace(x=Input, axis1=dim1, axis2=dim2)", until="2.0")
-@kernel("trace(x=Input)", "pd_op.trace", since="2.0")
+@kernel("trace(x=Input)", "pd_op.trace", since="3.1")
 def trace(xp: Any, x: Array, offset: int, axis1: int, axis2: int) -> Array:
     return xp.diagonal(x, offset, axis1, axis2).sum(-1, x.dtype)
+
+
+@kernel("trace(x=Input, axis1=dim1, axis2=dim2)", until="2.0")
+@kernel("trace(x=Input)", "pd_op.trace", since="2.0", until="3.1")
+def trace_of_sorted_axes(xp: Any, x: Array, offset: int, axis1: int, axis2: int) -> Array:
+    return trace(xp, x, offset, *sorted([axis1 % x.ndim, axis2 % x.ndim]))
 
 
 @kernel("bilinear_tensor_product", "pd_op.bilinear")

@@ -1,9 +1,11 @@
-"""`einsum` from transposes, sums and one matrix product, for targets that lack it."""
+"""`einsum`, whose equations changed, and which old targets lack."""
 
 from collections.abc import Sequence
+from string import ascii_lowercase
 from typing import NamedTuple
 
-from migrate.rewriting import Blocked, Builder, Value, stand_in
+from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
+from migrate.versions.rewrites.scalars import as_one_element, is_declared_one_element
 
 
 class _Term(NamedTuple):
@@ -44,12 +46,40 @@ def _product(b: Builder, left: _Term, right: _Term, wanted: list[str]) -> _Term:
     return _Term(b.matmul(x, y, False, True), [*batch, row, column])
 
 
+def _parsed(op: OpView) -> tuple[list[_Term], list[str]]:
+    """The operands, and the labels of the result. Paddle's Python API always spells the result out."""
+    operands, _, result = op.attr("equation").replace(" ", "").partition("->")
+    terms = [_Term(x, _labels(subscripts, x.rank)) for x, subscripts in zip(op.inputs("x"), operands.split(","))]
+    unnamed = max(sum(map(str.isdigit, term.labels)) for term in terms) if "..." in result else 0
+    return terms, _labels(result, len(result.replace("...", "")) + unnamed)
+
+
+@rewrite(when=lambda op: not _parsed(op)[1] and is_declared_one_element(op), by_form=True, keeps_gradient=True)
+def contraction_as_one_element(b: Builder) -> Value:
+    return as_one_element(b)
+
+
+@rewrite(when=lambda op: "..." in op.attr("equation"), by_form=True)
+def einsum_with_every_axis_named(b: Builder, *, equation: str) -> Value:
+    spare = [letter for letter in ascii_lowercase if letter not in equation]
+
+    def spelled(labels: list[str]) -> str:
+        return "".join(spare[int(label)] if label.isdigit() else label for label in labels)
+
+    terms, wanted = _parsed(b.op)
+    return b.again(equation=f"{','.join(spelled(term.labels) for term in terms)}->{spelled(wanted)}")
+
+
+def _broadcasts_named_axis(op: OpView) -> bool:
+    axes = {(label, size == 1) for x, labels in _parsed(op)[0] for label, size in zip(labels, x.shape)}
+    return any((label, not is_one) in axes for label, is_one in axes)
+
+
 @stand_in("einsum")
-def einsum_as_matmul(b: Builder, x: list[Value], *, equation: str) -> Value:
+@rewrite(when=_broadcasts_named_axis)
+def einsum_as_matmul(b: Builder, *, equation: str) -> Value:
     """A contraction of two operands is a matrix product, once their axes are in order."""
-    operands, arrow, result = equation.replace(" ", "").partition("->")
-    terms = [_Term(value, _labels(subscripts, value.rank)) for value, subscripts in zip(x, operands.split(","))]
-    if not arrow or len(terms) > 2 or any(len(set(term.labels)) < len(term.labels) for term in terms):
-        raise Blocked(f"its equation {equation!r} is not a contraction, and {b.target.title} has no einsum")
-    wanted = _labels(result, b.op.output().rank)
+    terms, wanted = _parsed(b.op)
+    if len(terms) > 2 or any(len(set(term.labels)) < len(term.labels) for term in terms):
+        raise Blocked(f"its equation {equation!r} is not a plain contraction, and {b.target.title} cannot run it")
     return (_product(b, terms[0], terms[1], wanted) if len(terms) == 2 else terms[0]).arranged(b, wanted)

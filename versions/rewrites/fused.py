@@ -12,3 +12,11 @@ def fc_in_parts(
     out = mul_as_matmul(b, input, w, x_num_col_dims=in_num_col_dims, y_num_col_dims=1)
     out = b.add(out, bias) if bias else out
     return b.relu(out) if activation_type else out
+
+
+@stand_in("fused_elemwise_add_activation", ignoring="save_intermediate_out")
+def general_fused_activation(
+    b: Builder, x: Value, y: Value, *, functor_list: list[str], axis: int, scale: float
+) -> Value:
+    """It is the general op under a name of its own."""
+    return b.fused_elemwise_activation(x, y, functor_list, axis, scale, like=b.op.output())[0]

@@ -1,6 +1,43 @@
 """Linear algebra and signal ops, where other ops can do their work."""
 
-from migrate.rewriting import Builder, Value, stand_in, tensor
+from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in, tensor
+
+
+def _cast_rank(b: Builder, computed: str, wanted: str) -> Value:
+    b.redeclare(b.op.output(), dtype=wanted)
+    return b.cast(b.again(like=b.op.output().copy(dtype=computed)), wanted)
+
+
+@rewrite()
+def rank_as_int32(b: Builder) -> Value:
+    return _cast_rank(b, "int64", "int32")
+
+
+@rewrite()
+def rank_as_int64(b: Builder) -> Value:
+    return _cast_rank(b, "int32", "int64")
+
+
+@stand_in("matrix_rank_atol_rtol")
+def rank_by_one_tolerance(b: Builder, x: Value, atol: Value, rtol: Value | None, *, hermitian: bool) -> Value:
+    """The two tolerances come down to one, once the largest singular value is known."""
+    if hermitian or rtol is None:
+        raise Blocked(f"{b.target.title} can stand in for it only given rtol, and a matrix not marked Hermitian")
+    largest = b.max(singular_values_by_svd(b, x), [x.rank - 2])
+    bound = b.maximum(atol, b.multiply(rtol, largest))
+    rank = b.matrix_rank_tol(x, bound, False, False, like=b.op.output().copy(dtype="int64"))
+    return b.cast(rank, b.op.output().dtype)
+
+
+def _reads_status_of_one_matrix(op: OpView) -> bool:
+    return op.input("x").rank == 2 and op.is_used("Infos")
+
+
+@rewrite(when=_reads_status_of_one_matrix)
+def lu_status_as_one_element(b: Builder) -> dict[str, Value]:
+    b.again(like={"Infos": tensor("int32")})
+    assert b.repeated
+    return {"Infos": b.reshape(b.repeated.output("Infos"), [1])}
 
 
 @stand_in("matrix_power", when=lambda op: op.attr("n") > 0)

@@ -57,20 +57,24 @@ def cross_entropy_of_probabilities(
     return {"Softmax": logits, "Loss": swapped(loss)}
 
 
-@rewrite(when=lambda op: op.has("pos_weight"))
-def weigh_whole_sigmoid_loss(b: Builder, pos_weight: Value) -> Value:
-    return b.multiply(b.again(pos_weight=None), pos_weight)
-
-
-@rewrite(when=lambda op: op.has("pos_weight"))
-def weigh_positive_sigmoid_loss(
-    b: Builder, x: Value, label: Value, pos_weight: Value, *, normalize: bool, ignore_index: int
-) -> Value:
-    extra = b.multiply(b.multiply(b.scale(pos_weight, -1.0, bias=1.0), label), b.logsigmoid(x))
-    counts = b.cast(b.not_equal(b.cast(label, "int32"), ignore_index), x.dtype)
-    if normalize:
+def _with_weighted_term(b: Builder, argument: Value) -> Value:
+    """The unweighted loss holds the term -log(sigmoid(argument)) once. This makes it `pos_weight` times."""
+    label = b.op.input("label")
+    counts = b.cast(b.not_equal(b.cast(label, "int32"), b.op.attr("ignore_index")), label.dtype)
+    if b.op.attr("normalize"):
         counts = b.divide(counts, b.maximum(b.sum(counts, keepdim=True), 1))
+    extra = b.multiply(b.scale(b.op.input("pos_weight"), -1.0, bias=1.0), b.logsigmoid(argument))
     return b.add(b.again(pos_weight=None), b.multiply(extra, counts))
+
+
+@rewrite(when=lambda op: op.has("pos_weight"))
+def sigmoid_loss_weighted_by_magnitude(b: Builder, x: Value) -> Value:
+    return _with_weighted_term(b, b.abs(x))
+
+
+@rewrite(when=lambda op: op.has("pos_weight"))
+def sigmoid_loss_weighted_by_logit(b: Builder, x: Value) -> Value:
+    return _with_weighted_term(b, x)
 
 
 @rewrite(when=lambda op: op.attr("log_target"))

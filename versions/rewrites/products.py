@@ -80,11 +80,12 @@ def _with_batch_of(b: Builder, x: Value, other: Value) -> Value:
     return b.tile(x, [b.dim(other, axis - x.rank) if axis in grown else 1 for axis in range(x.rank)])
 
 
-@rewrite(
-    when=lambda op: op.input("X").rank == op.input("Y").rank == 1 and is_declared_one_element(op),
-    by_form=True,
-    keeps_gradient=True,
-)
+def _multiplies_vectors(op: OpView) -> bool:
+    factors = [*op.inputs("X"), *op.inputs("Y")]
+    return factors[0].rank == factors[-1].rank == 1 and is_declared_one_element(op)
+
+
+@rewrite(when=_multiplies_vectors, by_form=True, keeps_gradient=True)
 def vector_product_as_one_element(b: Builder) -> Value:
     return as_one_element(b)
 
@@ -92,6 +93,16 @@ def vector_product_as_one_element(b: Builder) -> Value:
 @rewrite(when=lambda op: op.input("x").rank == 2 and is_declared_one_element(op), by_form=True, keeps_gradient=True)
 def matrix_measure_as_one_element(b: Builder) -> Value:
     return as_one_element(b)
+
+
+def _has_offset_along_reversed_axes(op: OpView) -> bool:
+    rank = op.input("x").rank
+    return op.attr("offset") != 0 and op.attr("axis1") % rank > op.attr("axis2") % rank
+
+
+@rewrite(when=_has_offset_along_reversed_axes, keeps_gradient=True)
+def trace_with_opposite_offset(b: Builder, *, offset: int) -> Value:
+    return b.again(offset=-offset)
 
 
 @rewrite(when=lambda op: op.output().rank == op.input("X").rank, by_form=True)
@@ -124,8 +135,7 @@ def linear_as_matmul(b: Builder, input: Value, weight: Value, bias: Value, *, tr
 @stand_in("bmm mv multi_dot")
 def chain_of_matmuls(b: Builder) -> Value:
     """`matmul` covers batches and vectors too."""
-    product = reduce(b.matmul, [value for slot in b.op.signature.inputs for value in b.op.inputs(slot)])
-    return product if product.rank == b.op.output().rank else b.reshape(product, [1])
+    return reduce(b.matmul, [value for slot in b.op.signature.inputs for value in b.op.inputs(slot)])
 
 
 @stand_in("dot")
