@@ -94,7 +94,7 @@ def inspect_model(files: ModelFiles, to: Sequence[str], stated_writer: str | Non
         len(model.blocks()),
         dict(Counter(record.dtype for record in model.weights.values()).most_common()),
         sum(record.end - record.data_start for record in model.weights.values()),
-        files.params and str(files.params),
+        str(files.params) if files.params else None,
         [file.name for file in files.companions()],
         [_outlook(source := sources[each.dialect], alike[source], writer, each, rules) for each in targets],
     )

@@ -22,7 +22,7 @@ def dumps(content: dict[str, Any]) -> str:
 
 def report_from(stored: dict[str, Any]) -> Report:
     """The inverse of `json.dumps(report, default=vars)`."""
-    nested = {
+    nested: dict[str, Any] = {
         "source": stored["source"] and Side(**stored["source"]),
         "target": stored["target"] and Side(**stored["target"]),
         "changes": list(map(_change_from, stored["changes"])),
@@ -35,7 +35,8 @@ def report_from(stored: dict[str, Any]) -> Report:
 def _change_from(stored: dict[str, Any]) -> Change:
     if example := stored["example"]:
         example = Example(**example | {side: [Node(**node) for node in example[side]] for side in ("before", "after")})
-    return Change(**stored | {"edits": [Edit(**edit) for edit in stored["edits"]], "example": example})
+    nested: dict[str, Any] = {"edits": [Edit(**edit) for edit in stored["edits"]], "example": example}
+    return Change(**stored | nested)
 
 
 def plain(record: Any) -> Any:

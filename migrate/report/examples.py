@@ -48,7 +48,7 @@ def _with_constants_folded(ops: list[Op]) -> list[Op]:
 
 
 def _telling_attributes(op: Op, others: list[Op], edit: str) -> list[str]:
-    """Those that can change the result or that the edit names, and first those that the other side does not have as they are."""
+    """Those that can change the result or that the edit names. Any that the other side shares come last."""
 
     def is_shared(name: str) -> bool:
         return any(other.attrs.get(name) == op.attrs[name] for other in others)

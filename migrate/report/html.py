@@ -112,7 +112,7 @@ def _change(change: Change, anchor: str, with_places: bool) -> Markup:
     cut = f", the first {_MOST_EDITS} of {len(edits):,}" if edits[_MOST_EDITS:] else ""
     listing = tag("details", tag("summary", f"Each op{cut}"), table, open="" if total.failed else None)
     heading = tag("h3", tag("code", change.id), tag("small", kind if kind != change.id else None), proof)
-    figures = change.example and _figures(change.example, with_places)
+    figures = _figures(change.example, with_places) if change.example else None
     return tag("section", heading, _prose(change.why), figures, listing, class_="card", id=anchor)
 
 
