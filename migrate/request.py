@@ -62,6 +62,10 @@ class Request:
             raise UsageError(f"the name {output} implies --format {implied}, not {stated}")
         request = cls(to, {**options, "format": stated or implied})
         request.target()
+        if writer := options.get("writer"):
+            from migrate.catalog.releases import known_release
+
+            known_release(writer)
         return request
 
     @property

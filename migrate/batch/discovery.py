@@ -1,5 +1,6 @@
 """Finds the models under the paths given, and says where each one's output goes."""
 
+import contextlib
 import os
 import re
 from collections import Counter, defaultdict
@@ -41,7 +42,7 @@ def search(paths: Sequence[Path], output: Path | None, request: Request) -> Sear
     models: dict[Path, tuple[ModelFiles, Path]] = {}
     for path in paths:
         for files in _models_at(path, output, request.params, found.failures):
-            models.setdefault(_absolute(files.program), (files, path if path.is_dir() else files.program.parent))
+            models.setdefault(_absolute(files.program), (files, path if os.path.isdir(path) else files.program.parent))
     if len(models) > 1 and (request.params or implied_format(output)):
         raise UsageError(f"there are {len(models)} models, and {request.params or output} can serve only one")
     common = _common_folder(paths) if output else None
@@ -62,12 +63,14 @@ def search(paths: Sequence[Path], output: Path | None, request: Request) -> Sear
 def _models_at(
     path: Path, output: Path | None, params: Path | None, failures: list[tuple[Path, MigrateError]]
 ) -> Iterator[ModelFiles]:
-    if path.is_dir():
+    programs = []
+    if os.path.isdir(path):
         programs = list(_programs_under(path, output and output.resolve(), frozenset(), failures))
-    elif path.exists() or not path.parent.is_dir():
-        programs = []
-    else:  # a prefix, which stands for every method that `jit.load` would find under it
-        programs = [file for file in programs_in(path.parent) if _without_method(file.stem) == path.name]
+    elif not os.path.exists(path):
+        with contextlib.suppress(OSError):  # a prefix stands for every method that `jit.load` would find under it
+            programs = [
+                file for file in programs_in(path.parent) if path.name in (file.stem, _without_method(file.stem))
+            ]
     for program in programs or [path]:
         try:
             yield locate(program, params)
@@ -99,7 +102,7 @@ def _programs_under(
 
 def _common_folder(paths: Sequence[Path]) -> Path:
     try:
-        return Path(os.path.commonpath([_absolute(path if path.is_dir() else path.parent) for path in paths]))
+        return Path(os.path.commonpath([_absolute(path if os.path.isdir(path) else path.parent) for path in paths]))
     except ValueError:
         raise UsageError("paths on different drives cannot be mirrored under one -o") from None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 from migrate.batch.discovery import MARKER, Job, search
 from migrate.batch.results import Done, failure, lost
 from migrate.batch.state import State
-from migrate.errors import UsageError, WriteError
+from migrate.errors import UsageError
 from migrate.report.record import Report
 from migrate.request import Request
 
@@ -56,8 +57,10 @@ def run_batch(
             tasks.append((job, request, ours))
     if tasks:
         _check_rules(request)
-        _mark(roots)
+        unmarked = list(filter(_is_fresh, roots))
         for (job, _, ours), done in _run(tasks, workers):
+            if any(report.written for report in done.reports):
+                unmarked = [root for root in unmarked if not _mark(root)]
             if state:
                 state.remember(job, done.reports, done.inputs, ours)
             finish(done.reports)
@@ -92,12 +95,16 @@ def _check_rules(request: Request) -> None:
         read_rules(Path(path))
 
 
-def _mark(roots: set[Path]) -> None:
-    """A folder that already holds something is left unmarked, since its models may be the user's own."""
-    try:
-        fresh = [root for root in roots if not root.exists() or not any(root.iterdir())]
-        for root in fresh:
-            root.mkdir(parents=True, exist_ok=True)
-            (root / MARKER).write_bytes(b"migrate wrote this folder, and passes over it when it searches for models.\n")
-    except OSError as error:
-        raise WriteError(f"{error.filename}: {error.strerror}") from None
+def _is_fresh(root: Path) -> bool:
+    """A folder that already holds something is never marked, since its models may be the user's own."""
+    with contextlib.suppress(OSError):
+        return not os.listdir(root)
+    return True
+
+
+def _mark(root: Path) -> bool:
+    """False while nothing has been written there."""
+    with contextlib.suppress(OSError):
+        (root / MARKER).write_bytes(b"migrate wrote this folder, and passes over it when it searches for models.\n")
+        return True
+    return False

@@ -61,15 +61,11 @@ class State:
 
     def remember(self, job: Job, reports: list[Report], inputs: Stamps | None, ours: list[Path]) -> None:
         """Without `inputs` the job is to be done again, and only the claim to its outputs is kept."""
-        entry = {
-            "request": self._request(job),
-            "inputs": inputs or {},
-            "outputs": stamps([*ours, *(path for report in reports for path in report.written)]),
-            "reports": reports if inputs else [],
-        }
+        outputs = stamps([*ours, *(path for report in reports for path in report.written)])
+        entry = {"inputs": inputs or {}, "outputs": outputs, "reports": reports if inputs else []}
         with contextlib.suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._file(job).write_text(json.dumps(entry, default=vars))
+            self._file(job).write_text(json.dumps(entry | {"request": self._request(job)}, default=vars))
 
     def _file(self, job: Job) -> Path:
         return self._folder / f"{_digest([os.path.abspath(job[0].output), job[0].files.stem])}.json"

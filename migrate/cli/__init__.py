@@ -53,7 +53,7 @@ def main() -> None:
     prepare_streams()
     try:
         app()
-    except migrate.MigrateError as error:
+    except (migrate.MigrateError, OSError) as error:
         complain(str(error))
         sys.exit(2)
     except Exception as error:

@@ -47,6 +47,10 @@ def inspection_page(found: Inspection, verbose: bool = False, width: int = 80) -
     page.heading("Where it can go")
     for outlook in found.targets:
         _write_outlook(page, outlook, verbose)
+    first = found.targets[0]
+    if first.changes and not verbose:
+        page.heading(f"Pending changes for {first.target}")
+        page.items(words.times(Counter({change.id: change.ops for change in first.changes})), 2, most=most)
     _write_hazards(page, found.targets)
     page.gap()
     page.paragraph("Nothing was validated. `migrate convert --to TARGET --dry-run` does that.", style="dim")

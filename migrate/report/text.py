@@ -10,7 +10,7 @@ from migrate.report.record import Batch, Change, Finding, Report, Validation
 _SCREEN = 48
 _ROOMS = ((None, 4), (2, 2), (1, 1), (1, 0), (0, 0))
 """Lines for a change's reason and for its details, tried in turn until the report fits a screen."""
-_MOST_LISTED = 10
+_MOST_LISTED = 5
 _STYLES = {"error": "red", "blocker": "red", "refused": "red", "warning": "yellow", "changed": "green"}
 
 
@@ -89,16 +89,15 @@ def _evidence_style(total: Validation) -> str:
 
 
 def _write_summary(page: Page, batch: Batch, most: int | None) -> None:
+    def findings(severity: str) -> Counter[str]:
+        about = ([found for found in report.findings if found.severity == severity] for report in batch.reports)
+        return Counter(name for each in about for name in dict.fromkeys(map(_subject, each)))
+
     rules = Counter(change.id for report in batch.reports if report.ok for change in report.changes)
-    if rules:
-        page.heading("Changes, by the number of models")
-        page.items([f"{id} x{number:,}" for id, number in rules.most_common()], 2, most=most and 6)
-    warnings = Counter(
-        id for report in batch.reports for id in {f.id: None for f in report.findings if f.severity == "warning"}
-    )
-    if warnings:
-        page.heading("Warnings, by the number of models")
-        page.items([f"{id} x{number:,}" for id, number in warnings.most_common()], 2, "yellow")
+    for title, counts in (("Changes", rules), ("Warnings", findings("warning")), ("Blockers", findings("blocker"))):
+        if counts:
+            page.heading(f"{title}, by the number of models")
+            page.items(words.times(counts), 2, most=most and 3)
     for status, title in (("changed", "Would change"), ("refused", "Refused"), ("error", "Failed")):
         if listed := [report for report in batch.reports if report.status == status and batch.fails(report)]:
             page.heading(title)
@@ -113,3 +112,7 @@ def _write_summary(page: Page, batch: Batch, most: int | None) -> None:
     for text in filter(None, (words.batch_validation(batch) if rules else "", words.destination(batch))):
         page.paragraph(text)
     page.paragraph(words.tally(batch), style="bold red" if batch.exit_status else "bold green")
+
+
+def _subject(finding: Finding) -> str:
+    return f"{words.short_name(finding.op)} [{finding.id}]" if finding.op else finding.id

@@ -129,7 +129,7 @@ def conclusion(report: Report) -> str:
     if not report.written:
         return "It would change. Nothing was written." if report.status == "changed" else "It needs no change."
     others = f" and {count(len(report.written) - 1, 'more file')}" if report.written[1:] else ""
-    verb = "Wrote" if report.status == "changed" else "It needs no change. Copied it to"
+    verb = "Wrote" if report.status == "changed" else "The program needs no change. Wrote"
     return f"{verb} {report.written[-1]}{others}."
 
 
@@ -155,7 +155,7 @@ def tally(batch: Batch) -> str:
     verdicts = [verdict(report) for report in batch.reports]
     parts = ", ".join(f"{verdicts.count(word):,} {word}" for word in order if word in verdicts)
     reused = sum(report.reused for report in batch.reports)
-    earlier = f" {reused:,} of them as in an earlier run, and skipped." if reused else ""
+    earlier = f" {reused:,} skipped, as done before." if reused else ""
     return f"{count(len(verdicts), 'model')}{parts and ': '}{parts}.{earlier}"
 
 

@@ -137,7 +137,7 @@ def test_a_set_is_written_whole_or_not_at_all(names):
     models.blocked(second)
     batch = migrate.convert_all("tree", output="out", shard=(1, 2))
     assert sorted(report.findings[0].id for report in batch.reports) == ["incomplete-set", "unknown-op"]
-    assert not list(Path("out").rglob("*.json"))
+    assert not Path("out").exists()
     models.network(second)
     assert migrate.convert_all("tree", output="out").exit_status == 0
     assert all(Path(f"out/{name}.json").is_file() for name in names)
