@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from migrate.rewriting import Blocked, Builder, Value, stand_in
+from migrate.rewriting import Blocked, Builder, Value, rewrite, stand_in
 from migrate.rewriting.control_flow import while_loop
 from migrate.versions.rewrites.lod import Sequences
 from migrate.versions.rewrites.sequences import padded, unpadded
@@ -169,3 +169,8 @@ def _rnn_state(b: Builder, mode: str, from_input: Value, from_state: Value, stat
         new = b.tanh(b.add(candidates[0], b.multiply(b.sigmoid(b.add(*resets)), candidates[1])))
         return [b.add(new, b.multiply(b.sigmoid(b.add(*updates)), b.subtract(state[0], new)))]
     return [_activated(b, b.add(from_input, from_state), mode.removeprefix("RNN_").lower())]
+
+
+@rewrite(when=lambda op: op.input("dropout_state_in").persistable and op.input("dropout_state_in").shape == (0,))
+def dropout_state_as_constant(b: Builder) -> Value:
+    return b.again(dropout_state_in=b.full([0], 0, "uint8"))
