@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,7 +55,7 @@ def run_batch(
         if earlier and not request.options.get("force"):
             finish(earlier)
         else:
-            tasks.append((job, request, ours))
+            tasks.append((job, _for_job(request, job) if found.roots else request, ours))
     if tasks:
         _check_rules(request)
         unmarked = list(filter(_is_fresh, roots))
@@ -85,6 +86,14 @@ def _run(tasks: list[_Task], workers: int | Executor | None) -> Iterator[tuple[_
         if isinstance(result, BaseException):
             result = Done([lost(files.program, type(result).__name__) for files, _ in task[0]], None)
         yield task, result
+
+
+def _for_job(request: Request, job: Job) -> Request:
+    """Among many models, each has a folder of its own for a reproducer."""
+    if not (folder := request.options.get("reproducer")):
+        return request
+    name = re.sub(r"\W+", "-", str(job[0].files.program)).strip("-")
+    return Request(request.to, {**request.options, "reproducer": Path(folder, name)})
 
 
 def _check_rules(request: Request) -> None:

@@ -12,7 +12,7 @@ from migrate.catalog.mapping import Row, rows
 from migrate.catalog.signatures import Signature, nearest_signature
 from migrate.graph import DESC, DTYPE_NAMES, Block, Model, Op, Value
 from migrate.report.findings import places_in
-from migrate.report.words import short_name
+from migrate.report.words import brief, short_name
 from migrate.rewriting.constants import CONSTANT_OPS, find_constants, folded
 from migrate.translate.interface import INTERFACE_OPS
 
@@ -167,6 +167,7 @@ def pair_up(old: list[Node], new: list[Node]) -> dict[Node, Node]:
     anchored = ([node for node in nodes if _weights(node)] for nodes in (old, new))
     pair(next(anchored), next(anchored), _weights, spreads=False)
     spread()
+    pair(old, new, _settings(old, new), spreads=True)
     pair(old, new, _form, spreads=True)
     return pairs
 
@@ -179,6 +180,16 @@ def _lineages(nodes: list[Node]) -> dict[Node, int]:
         sources = [(source.node and found[source.node], *source[1:]) for source in node.sources]
         found[node] = numbers.setdefault((node.name, repr(sorted(node.attrs.items())), *sources), len(numbers))
     return found
+
+
+def _settings(old: list[Node], new: list[Node]) -> Callable[[Node], Hashable]:
+    """An op's form, and those of its attributes that both models have for ops of its name."""
+    before, after = ({(node.name, name) for node in nodes for name in node.attrs} for nodes in (old, new))
+    shared = before & after
+    return lambda node: (
+        _form(node),
+        frozenset((name, brief(value)) for name, value in node.attrs.items() if (node.name, name) in shared),
+    )
 
 
 def _weights(node: Node) -> Hashable:

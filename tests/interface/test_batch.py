@@ -1,6 +1,9 @@
 import json
 import os
 import shutil
+import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -187,3 +190,25 @@ def test_on_a_dask_cluster(mixed_tree):
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with distributed.LocalCluster(n_workers=1, **local) as cluster, distributed.Client(cluster) as client:
         assert_same_as_in_process(client.get_executor(pure=False))
+
+
+def test_each_model_that_fails_validation_gets_its_own_reproducer(mixed_tree):
+    wrong = {"checkpoint": "Wrong.", "since": "2.6", "action": [{"rename_op": "sigmoid"}]}
+    Path("rules.yaml").write_text(json.dumps([{"op": "tanh", "version": [wrong]}]))
+    batch = migrate.convert_all(["tree/a", "tree/b"], rules=["rules.yaml"], reproducer="cases", jobs=1)
+    assert [(report.findings[0].id, report.validation.failed) for report in batch.reports] == [("mismatch", 1)] * 2
+    assert len(list(Path("cases").glob("*/inputs.npz"))) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+@pytest.mark.parametrize("how", ["Ctrl-C", "kill"])
+def test_a_stopped_run_leaves_no_worker_behind(how):
+    for number in range(40):
+        models.chain(Path(f"tree/{number}/model.pdmodel"), 100)
+    command = [sys.executable, "-m", "migrate", "upgrade", "tree", "-j", "2", "--no-validate"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+        assert run.stderr.readline().startswith("[ 1/40]")
+        os.killpg(run.pid, signal.SIGINT) if how == "Ctrl-C" else run.kill()
+        _, said = run.communicate(timeout=60)  # stderr ends only once every worker has
+    assert run.returncode == (130 if how == "Ctrl-C" else -signal.SIGKILL)
+    assert "Traceback" not in said

@@ -128,3 +128,10 @@ def test_rules_lists_every_workaround_and_explains_every_rule(cli):
     listed = json.loads(cli("rules", "--report", "json").out)["rules"]
     assert {quirk.id for quirk in all_quirks()} <= {entry["id"] for entry in listed}
     assert not [entry["id"] for entry in listed if not entry["why"]]
+
+
+def test_diff_does_not_take_an_added_op_for_an_old_one_of_its_type():
+    old = models.chain(Path("model.pdmodel"), 12)
+    found = differences(old, migrate.upgrade(old, validate=False).written[-1])
+    assert ("added", "pd_op.scale") in found
+    assert not [each for each in found if each[0] == "changed"]
