@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from migrate.kernels import Array, kernel
+from migrate.kernels import Array, NoKernel, kernel
 from migrate.kernels.domains import Domain, Draw
 from migrate.kernels.sampling import between_pixels
 from migrate.kernels.windows import (
@@ -40,7 +40,48 @@ def _dilations(dilations: list[int], padding_algorithm: str) -> list[int]:
     return [1] * len(dilations) if padding_algorithm == "SAME" else dilations
 
 
-@kernel("conv2d", "conv3d", "depthwise_conv2d", "pd_op.conv2d", "pd_op.conv3d", "pd_op.depthwise_conv2d")
+def _with_fused_tail(xp: Any, out: Array, bias: Array | None, activation: str, alpha: float) -> Array:
+    out = out if bias is None else out + along(bias, 1, out.ndim)
+    if activation in ("relu", "leaky_relu"):
+        return xp.where(out > 0, out, alpha * out)
+    if activation == "relu6":
+        return xp.clip(out, 0, alpha)
+    if activation == "swish":
+        return out / (1 + xp.exp(-alpha * out))
+    if activation:
+        raise NoKernel(f"there is no kernel for a fused {activation}")
+    return out
+
+
+@kernel("conv2d", until="2.5", ignoring="fuse_beta")
+def fused_conv(
+    xp: Any,
+    input: Array,
+    filter: Array,
+    bias: Array | None,
+    residual_data: Array | None,
+    strides: list[int],
+    paddings: list[int],
+    padding_algorithm: str,
+    dilations: list[int],
+    groups: int,
+    data_format: str,
+    use_mkldnn: bool,
+    fuse_residual_connection: bool,
+    fuse_activation: str,
+    fuse_alpha: float,
+) -> Array:
+    """Only the oneDNN kernel looks at what was fused into the op."""
+    out = conv(xp, input, filter, strides, paddings, padding_algorithm, dilations, groups, data_format)
+    if not use_mkldnn:
+        return out
+    return _with_fused_tail(
+        xp, out + residual_data if fuse_residual_connection else out, bias, fuse_activation, fuse_alpha
+    )
+
+
+@kernel("conv2d", since="2.5")
+@kernel("conv3d", "depthwise_conv2d", "pd_op.conv2d", "pd_op.conv3d", "pd_op.depthwise_conv2d")
 def conv(
     xp: Any,
     input: Array,
@@ -131,9 +172,3 @@ def deformable_conv(
     if mask is not None:
         columns = columns * mask.reshape(images, 1, *window, *counts)
     return _weigh(xp, columns.reshape(*x.shape[:2], math.prod(window), *counts), filter, groups)
-
-
-@kernel("conv_shift")
-def circular_convolution(xp: Any, x: Array, y: Array) -> Array:
-    width = y.shape[1]
-    return sum(xp.roll(x, (width - 1) // 2 - tap, 1) * y[:, tap, None] for tap in range(width))

@@ -10,8 +10,9 @@ from migrate.kernels.domains import between
 
 @kernel(
     "dropout(p=dropout_prob, mode=dropout_implementation)",
+    "dropout_nd(p=dropout_prob, mode=dropout_implementation)",
     "pd_op.dropout",
-    ignoring="Seed seed_tensor seed fix_seed",
+    ignoring="axis Seed seed_tensor seed fix_seed",
     domain={"p": between(0.1, 0.9)},
 )
 def dropout(xp: Any, x: Array, p: float, mode: str, is_test: bool) -> tuple[Array, Array]:

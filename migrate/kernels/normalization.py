@@ -28,7 +28,9 @@ def _affine(x: Array, scale: Array | None, bias: Array | None, axis: int) -> Arr
 
 @kernel(
     "batch_norm(data_format=data_layout) -> Y, MeanOut, VarianceOut, SavedMean, SavedVariance",
+    "sync_batch_norm(data_format=data_layout) -> Y, MeanOut, VarianceOut, SavedMean, SavedVariance",
     "pd_op.batch_norm",
+    "pd_op.sync_batch_norm_",
     domain={"variance": positive},
 )
 def batch_norm(

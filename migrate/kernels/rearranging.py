@@ -1,4 +1,4 @@
-"""Ops that move the elements of an image about, and two small ones on features."""
+"""Ops that move the elements of an image about, and the position encoding of sequences."""
 
 import math
 from typing import Any
@@ -79,11 +79,6 @@ def fold(
     geometry = output_sizes, kernel_sizes, strides, _corner_pads(paddings), dilations
     elements = math.prod(kernel_sizes)
     return overlap_add(xp, x.reshape(len(x), x.shape[1] // elements, elements, *positions(*geometry)), *geometry)
-
-
-@kernel("fsp")
-def flow_of_solution_procedure(xp: Any, x: Array, y: Array) -> Array:
-    return xp.einsum("nihw,njhw->nij", x, y) / math.prod(x.shape[2:])
 
 
 @kernel("add_position_encoding", "pd_op.add_position_encoding")

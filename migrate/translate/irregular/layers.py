@@ -1,0 +1,23 @@
+"""Layers of neural networks."""
+
+from migrate.rewriting import Builder, Value, translation
+
+
+@translation("pd_op.deformable_conv", when=lambda op: not op.has("mask"))
+def deformable_conv_v1(b: Builder, x: Value, offset: Value, filter: Value) -> Value:
+    """A ProgramDesc has another op for a deformable convolution without a mask."""
+    attributes = {name: b.op.attr(name) for name in b.op.signature.attrs}
+    return b.desc("deformable_conv_v1", Input=x, Offset=offset, Filter=filter, **attributes)
+
+
+@translation("pd_op.batch_norm")
+def update_statistics_in_place(
+    b: Builder, x: Value, mean: Value, variance: Value, scale: Value | None, bias: Value | None, *, data_format: str
+) -> tuple[Value | None, ...]:
+    """A ProgramDesc's batch norm must write its running statistics back to the variables that it read."""
+    options = {name: b.op.attr(name) for name in b.op.signature.attrs if name != "data_format"}
+    inputs = {"X": x, "Mean": mean, "Variance": variance, "Scale": scale, "Bias": bias}
+    like = {"Y": x, "SavedMean": mean, "SavedVariance": variance}
+    y, *_ = b.desc("batch_norm", data_layout=data_format, like=like, **inputs, **options)
+    b.ops[-1].outputs |= {"MeanOut": [mean], "VarianceOut": [variance]}
+    return y, mean if b.op.is_used("mean_out") else None, variance if b.op.is_used("variance_out") else None
