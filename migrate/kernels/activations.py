@@ -61,12 +61,12 @@ def thresholded_relu(xp: Any, x: Array, threshold: float, value: float = 0.0) ->
     return xp.where(x > threshold, x, x.dtype.type(value))
 
 
-@kernel("elu", until="2.3")
+@kernel("elu", until="2.2")
 def elu_as_sum(xp: Any, x: Array, alpha: float) -> Array:
     return xp.maximum(x, 0) + xp.minimum(alpha * xp.expm1(x), 0)
 
 
-@kernel("elu", "pd_op.elu", since="2.3")
+@kernel("elu", "pd_op.elu", since="2.2")
 def elu(xp: Any, x: Array, alpha: float) -> Array:
     return xp.where(x > 0, x, alpha * xp.expm1(x))
 
@@ -125,12 +125,12 @@ def swiglu(xp: Any, x: Array, y: Array | None) -> Array:
     return silu(xp, gate) * gated
 
 
-@kernel("hard_swish", until="2.6")
+@kernel("hard_swish", until="2.5")
 def hard_swish(xp: Any, x: Array, threshold: float = 6.0, scale: float = 6.0, offset: float = 3.0) -> Array:
     return x * xp.clip(x + offset, 0, threshold) / scale
 
 
-@kernel("hard_swish", "pd_op.hardswish", since="2.6", ignoring="threshold scale offset")
+@kernel("hard_swish", "pd_op.hardswish", since="2.5", ignoring="threshold scale offset")
 def fixed_hard_swish(xp: Any, x: Array) -> Array:
     return hard_swish(xp, x)
 
@@ -150,14 +150,14 @@ def soft_relu(xp: Any, x: Array, threshold: float) -> Array:
     return xp.logaddexp(xp.clip(x, -threshold, threshold), 0)
 
 
-@kernel("mish", until="2.3")
+@kernel("mish", until="2.6")
 def mish_with_two_cutoffs(xp: Any, x: Array, threshold: float) -> Array:
     if threshold <= 0:
         return x * xp.tanh(xp.logaddexp(x, 0))
     return x * xp.tanh(xp.where(x < -threshold, xp.exp(x), softplus(xp, x, 1.0, threshold)))
 
 
-@kernel("mish", "pd_op.mish(threshold=lambda)", since="2.3")
+@kernel("mish", "pd_op.mish(threshold=lambda)", since="2.6")
 def mish(xp: Any, x: Array, threshold: float) -> Array:
     return x * xp.tanh(softplus(xp, x, 1.0, threshold))
 
@@ -187,12 +187,12 @@ def hard_shrink_as_sum(xp: Any, x: Array, threshold: float) -> Array:
     return x * (x < -threshold) + x * (x > threshold)
 
 
-@kernel("hard_shrink", "pd_op.hardshrink", since="2.0", until="3.3")
+@kernel("hard_shrink", "pd_op.hardshrink", since="2.0", until="3.1")
 def hard_shrink_dropping_threshold(xp: Any, x: Array, threshold: float) -> Array:
     return x * (xp.abs(x) > threshold)
 
 
-@kernel("hard_shrink", "pd_op.hardshrink", since="3.3")
+@kernel("hard_shrink", "pd_op.hardshrink", since="3.1")
 def hard_shrink(xp: Any, x: Array, threshold: float) -> Array:
     return x * (xp.abs(x) >= threshold)
 

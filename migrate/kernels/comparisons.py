@@ -18,16 +18,22 @@ def _often_equal(draw: Draw) -> Any:
     return np.where(draw.integers(0, 4), draw.rng.choice([*_NEAR_ZERO, 1.0, np.inf, np.nan], draw.shape), draw.value)
 
 
+def _small_difference(xp: Any, x: Array, y: Array) -> Array:
+    return xp.abs(x - y).astype("float64") < 1e-8 if x.dtype.kind == "f" else x == y
+
+
 def _nearly_equal(xp: Any, x: Array, y: Array) -> Array:
-    return (x == y) | (xp.abs(x - y).astype("float64") < 1e-8) if x.dtype.kind == "f" else x == y
+    return (x == y) | _small_difference(xp, x, y)
 
 
 _PAIRS = {"x": _often_equal, "y": _often_equal}
 
-binary("equal", "equal", _nearly_equal, until="3.3", domain=_PAIRS)
-binary("equal", "equal", lambda xp, x, y: x == y, since="3.3", domain=_PAIRS)
-binary("not_equal", "not_equal", lambda xp, x, y: ~_nearly_equal(xp, x, y), until="3.3", domain=_PAIRS)
-binary("not_equal", "not_equal", lambda xp, x, y: x != y, since="3.3", domain=_PAIRS)
+binary("equal", "equal", _small_difference, until="2.6", domain=_PAIRS)
+binary("equal", "equal", _nearly_equal, since="2.6", until="3.1", domain=_PAIRS)
+binary("equal", "equal", lambda xp, x, y: x == y, since="3.1", domain=_PAIRS)
+binary("not_equal", "not_equal", lambda xp, x, y: ~_small_difference(xp, x, y), until="2.6", domain=_PAIRS)
+binary("not_equal", "not_equal", lambda xp, x, y: ~_nearly_equal(xp, x, y), since="2.6", until="3.1", domain=_PAIRS)
+binary("not_equal", "not_equal", lambda xp, x, y: x != y, since="3.1", domain=_PAIRS)
 binary("less_than", "less_than", lambda xp, x, y: x < y)
 binary("less_equal", "less_equal", lambda xp, x, y: x <= y)
 binary("greater_than", "greater_than", lambda xp, x, y: x > y)
@@ -74,7 +80,13 @@ def _near_x(draw: Draw) -> Any:
 
 
 def _sometimes_x(draw: Draw) -> Any:
-    return draw["x"] if draw["x"].shape == draw.shape and draw.rng.random() < 0.6 else draw.value
+    """X itself, X with its zeros barely moved, or something else."""
+    if draw["x"].shape != draw.shape or draw.rng.random() < 0.3:
+        return draw.value
+    return draw["x"] + draw.rng.choice([0.0, 4e-9]) if draw.value.dtype.kind == "f" else draw["x"]
+
+
+_WHOLES = {"x": lambda draw: draw.value * draw.integers(0, 2), "y": _sometimes_x}
 
 
 @kernel("isclose(x=Input, y=Other)", "pd_op.isclose", domain={"y": _near_x})
@@ -87,14 +99,19 @@ def allclose(xp: Any, x: Array, y: Array, rtol: float, atol: float, equal_nan: b
     return isclose(xp, x, y, rtol, atol, equal_nan).all()
 
 
-@kernel("equal_all", "pd_op.equal_all", domain={"y": _sometimes_x})
+@kernel("equal_all", "pd_op.equal_all", since="3.1", domain=_WHOLES)
 def equal_all(xp: Any, x: Array, y: Array) -> Array:
+    return xp.asarray(xp.array_equal(x, y))
+
+
+@kernel("equal_all", "pd_op.equal_all", until="3.1", domain=_WHOLES)
+def nearly_equal_all(xp: Any, x: Array, y: Array) -> Array:
     return _nearly_equal(xp, x, y).all() if x.shape == y.shape else xp.asarray(False)
 
 
-@kernel("equal_reduce", domain={"y": _sometimes_x})
+@kernel("equal_reduce", domain=_WHOLES)
 def equal_reduce(xp: Any, x: Array, y: Array, axis: int) -> Array:
-    return _nearly_equal(xp, *aligned(x, y, axis)).all()
+    return _small_difference(xp, *aligned(x, y, axis)).all()
 
 
 def _sometimes_not_finite(draw: Draw) -> Any:

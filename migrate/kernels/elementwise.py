@@ -22,7 +22,7 @@ def aligned(x: Array, y: Array, axis: int) -> tuple[Array, Array]:
             return operand
         return operand.reshape((operand.shape + (1,) * rank)[: rank - axis])
 
-    return (x, y) if axis < 0 else (placed(x), placed(y))
+    return (x, y) if axis < 0 or x.shape == y.shape else (placed(x), placed(y))
 
 
 def promoted(x: Array, y: Array) -> tuple[Array, Array]:
@@ -34,9 +34,13 @@ def promoted(x: Array, y: Array) -> tuple[Array, Array]:
     return x.astype(dtype), y.astype(dtype)
 
 
-def binary(desc: str, pir: str, compute: Compute, **options: Any) -> None:
+def binary(desc: str, pir: str, compute: Compute, higher_first: bool = False, **options: Any) -> None:
+    """With `higher_first`, the operand of higher rank takes the place of X."""
+
     @kernel(desc, f"pd_op.{pir}", **options)
     def function(xp: Any, x: Array, y: Array, axis: int = -1) -> Array:
+        if higher_first and x.ndim < y.ndim:
+            x, y = y, x
         return compute(xp, *promoted(*aligned(x, y, axis)))
 
 
@@ -62,6 +66,7 @@ def _small(draw: Draw) -> Any:
 
 
 _DIVISOR = {"y": nonzero}
+_DIVISORS = {"x": nonzero, "y": nonzero}
 _POWERS = {"x": _small, "y": _small}
 _NANS = {"x": with_nans, "y": with_nans}
 
@@ -69,16 +74,18 @@ binary("elementwise_add", "add", lambda xp, x, y: x + y)
 binary("elementwise_sub", "subtract", lambda xp, x, y: x - y)
 binary("elementwise_mul", "multiply", lambda xp, x, y: x * y)
 binary("elementwise_div", "divide", _divide, domain=_DIVISOR)
-binary("elementwise_floordiv", "floor_divide", _truncated_quotient, until="2.6", domain=_DIVISOR)
+binary("elementwise_floordiv", "floor_divide", _truncated_quotient, higher_first=True, until="2.0", domain=_DIVISORS)
+binary("elementwise_floordiv", "floor_divide", _truncated_quotient, since="2.0", until="2.6", domain=_DIVISOR)
 binary("elementwise_floordiv", "floor_divide", lambda xp, x, y: x // y, since="2.6", domain=_DIVISOR)
 binary("trunc_divide", "trunc_divide", _truncated_quotient, domain=_DIVISOR)
-binary("elementwise_mod", "remainder", _remainder_of_truncation, until="2.0", domain=_DIVISOR)
+binary("elementwise_mod", "remainder", _remainder_of_truncation, higher_first=True, until="2.0", domain=_DIVISORS)
 binary("elementwise_mod", "remainder", lambda xp, x, y: x % y, since="2.0", domain=_DIVISOR)
-binary("elementwise_pow", "elementwise_pow", _power, since="2.3", domain=_POWERS)
-binary("elementwise_max", "maximum", lambda xp, x, y: xp.where(x > y, x, y), until="3.3", domain=_NANS)
-binary("elementwise_max", "maximum", lambda xp, x, y: xp.maximum(x, y), since="3.3", domain=_NANS)
-binary("elementwise_min", "minimum", lambda xp, x, y: xp.where(x < y, x, y), until="3.3", domain=_NANS)
-binary("elementwise_min", "minimum", lambda xp, x, y: xp.minimum(x, y), since="3.3", domain=_NANS)
+binary("elementwise_pow", "elementwise_pow", _power, higher_first=True, until="2.5", domain=_POWERS)
+binary("elementwise_pow", "elementwise_pow", _power, since="2.5", domain=_POWERS)
+binary("elementwise_max", "maximum", lambda xp, x, y: xp.where(x > y, x, y), higher_first=True, until="3.1", domain=_NANS)
+binary("elementwise_max", "maximum", lambda xp, x, y: xp.maximum(x, y), since="3.1", domain=_NANS)
+binary("elementwise_min", "minimum", lambda xp, x, y: xp.where(x < y, x, y), higher_first=True, until="3.1", domain=_NANS)
+binary("elementwise_min", "minimum", lambda xp, x, y: xp.minimum(x, y), since="3.1", domain=_NANS)
 binary("elementwise_fmax", "fmax", lambda xp, x, y: xp.fmax(x, y), domain=_NANS)
 binary("elementwise_fmin", "fmin", lambda xp, x, y: xp.fmin(x, y), domain=_NANS)
 binary("elementwise_heaviside", "heaviside", lambda xp, x, y: xp.where(x == 0, y, (x > 0).astype(x.dtype)))
@@ -86,12 +93,6 @@ binary("atan2(x=X1, y=X2)", "atan2", lambda xp, x, y: xp.arctan2(x, y))
 binary("copysign", "copysign", lambda xp, x, y: xp.copysign(x, y).astype(x.dtype))
 binary("nextafter", "nextafter", lambda xp, x, y: xp.nextafter(x, y))
 binary("complex", "complex(x=real, y=imag)", lambda xp, x, y: x + 1j * y)
-
-
-@kernel("elementwise_pow", until="2.3", domain=_POWERS)
-def power_of_higher_rank(xp: Any, x: Array, y: Array, axis: int) -> Array:
-    """The base is whichever operand has more axes."""
-    return _power(xp, *aligned(*((y, x) if x.ndim < y.ndim else (x, y)), axis))
 
 
 @kernel("grad_add")

@@ -19,8 +19,8 @@ def reduced_axes(x: Array, axis: list[int], reduce_all: bool = False) -> Axes:
 
 def _reduction(desc: str, pir: str, compute: Callable[[Any, Array, Axes, bool], Array], **options: Any) -> None:
     @kernel(desc + _NAMES, f"pd_op.{pir}", **options)
-    def reduction(xp: Any, x: Array, axis: list[int], keepdim: bool, dtype: DType, reduce_all: bool = False) -> Array:
-        return compute(xp, x.astype(dtype) if dtype else x, reduced_axes(x, axis, reduce_all), keepdim)
+    def reduction(xp: Any, x: Array, axis: list[int], keepdim: bool, reduce_all: bool = False) -> Array:
+        return compute(xp, x, reduced_axes(x, axis, reduce_all), keepdim)
 
 
 def _mean(xp: Any, x: Array, axes: Axes, keepdim: bool) -> Array:
@@ -55,9 +55,10 @@ _reduction("reduce_prod", "prod", lambda xp, x, axes, keep: x.prod(axes, x.dtype
 _reduction("reduce_all", "all", lambda xp, x, axes, keep: x.all(axes, keepdims=keep), domain=_mostly(True))
 _reduction("reduce_any", "any", lambda xp, x, axes, keep: x.any(axes, keepdims=keep), domain=_mostly(False))
 for _name, _neutral in (("max", -math.inf), ("min", math.inf)):
-    _reduction(f"reduce_{_name}", _name, _extreme(_name, _neutral), until="3.0", domain={"x": _one_nan})
-    _reduction(f"reduce_{_name}", _name, _extreme(_name), since="3.0", domain={"x": _one_nan})
-    _reduction(f"reduce_a{_name}", f"a{_name}", _extreme(_name))
+    for _op in (_name, f"a{_name}"):
+        # Not modelled: 2.6 also forgets the elements that come before a NaN.
+        _reduction(f"reduce_{_op}", _op, _extreme(_name, _neutral), until="3.0", domain={"x": _one_nan})
+        _reduction(f"reduce_{_op}", _op, _extreme(_name), since="3.0", domain={"x": _one_nan})
 
 
 @kernel("reduce_sum" + _NAMES, until="2.4")
@@ -106,6 +107,24 @@ def variance(xp: Any, x: Array, axis: list[int], keepdim: bool, correction: floa
 @kernel("std", "pd_op.std", ignoring="unbiased")
 def deviation(xp: Any, x: Array, axis: list[int], keepdim: bool, correction: float) -> Array:
     return xp.sqrt(variance(xp, x, axis, keepdim, correction))
+
+
+def _median(name: str, skips_nans: bool) -> None:
+    @kernel(name, f"pd_op.{name}", domain={"x": _one_nan})
+    def median(xp: Any, x: Array, axis: list[int], keepdim: bool, mode: str = "avg") -> Array:
+        axes = sorted(each % x.ndim for each in axis) or list(range(x.ndim))
+        kept = [each for each in range(x.ndim) if each not in axes]
+        rows = xp.sort(x.transpose(kept + axes).reshape(*(x.shape[each] for each in kept), -1))
+        counts = (~xp.isnan(rows)).sum(-1, keepdims=True)
+        lower, upper = (xp.take_along_axis(rows, place, -1) for place in ((counts - 1) // 2, counts // 2))
+        middle = ((lower + upper) / 2).astype(x.dtype if x.dtype.kind == "f" else "float32") if mode == "avg" else lower
+        if not skips_nans:
+            middle = xp.where(counts < rows.shape[-1], rows[..., -1:].astype(middle.dtype), middle)
+        return xp.expand_dims(middle[..., 0], tuple(axes) if keepdim else ())
+
+
+_median("median", skips_nans=False)
+_median("nanmedian", skips_nans=True)
 
 
 def _position(name: str) -> None:

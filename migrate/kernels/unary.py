@@ -57,7 +57,7 @@ def _to_decimals(x: Array, decimals: int, to_whole: Callable[[Array], Array]) ->
     return (to_whole(x / unit) * unit if decimals < 0 else to_whole(x * unit) / unit).astype(x.dtype)
 
 
-@kernel("round", "pd_op.round", since="2.0", until="3.3", domain={"x": _ties})
+@kernel("round", "pd_op.round", since="2.0", until="3.1", domain={"x": _ties})
 def round_away_from_zero(xp: Any, x: Array, decimals: int = 0) -> Array:
     def to_whole(x: Array) -> Array:
         return xp.trunc(x) + xp.sign(x) * (xp.abs(x - xp.trunc(x)) >= 0.5)
@@ -65,11 +65,16 @@ def round_away_from_zero(xp: Any, x: Array, decimals: int = 0) -> Array:
     return _to_decimals(x, decimals, to_whole)
 
 
-# 1.8 rounds whole vectors of elements to even, and only the few that are left over away from zero.
-@kernel("round", until="2.0", domain={"x": _ties})
-@kernel("round", "pd_op.round", since="3.3", domain={"x": _ties})
+@kernel("round", "pd_op.round", since="3.1", domain={"x": _ties})
 def round_to_even(xp: Any, x: Array, decimals: int = 0) -> Array:
     return _to_decimals(x, decimals, xp.rint)
+
+
+@kernel("round", until="2.0", domain={"x": _ties})
+def round_by_position(xp: Any, x: Array) -> Array:
+    """Whole AVX vectors go to even, and the elements that are left over away from zero."""
+    in_vectors = x.size - x.size % (32 // x.itemsize)
+    return xp.where(xp.arange(x.size).reshape(x.shape) < in_vectors, xp.rint(x), round_away_from_zero(xp, x))
 
 
 @kernel("scale", "pd_op.scale")

@@ -35,3 +35,13 @@ def _reduces_to_scalar(op: OpView) -> bool:
 @rewrite(when=_reduces_to_scalar, by_form=True, keeps_gradient=True)
 def total_as_one_element(b: Builder) -> Value:
     return as_one_element(b)
+
+
+def _leaves_no_axis(op: OpView) -> bool:
+    is_total = op.attr("flatten") or op.attr("asvector") or op.input("x").rank == 1
+    return is_total and not (op.attr("keepdim") or op.attr("keepdims")) and is_declared_one_element(op)
+
+
+@rewrite(when=_leaves_no_axis, by_form=True, keeps_gradient=True)
+def reduced_vector_as_one_element(b: Builder) -> Value:
+    return as_one_element(b)

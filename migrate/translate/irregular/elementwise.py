@@ -1,19 +1,29 @@
-"""Binary ops. A ProgramDesc aligns the smaller operand at `axis`; PIR always aligns it at the end."""
+"""Element-wise ops that a ProgramDesc lets take more than PIR does."""
 
-from migrate.rewriting import Builder, OpView, Value, translation
+from migrate.rewriting import Builder, Value, translation
+from migrate.rewriting.broadcasting import common_dtype, excess_axes, with_plain_operands
 
 _BINARY = """elementwise_add elementwise_sub elementwise_mul elementwise_div elementwise_max elementwise_min
-    elementwise_pow elementwise_mod elementwise_floordiv
+    elementwise_pow elementwise_mod elementwise_floordiv elementwise_fmax elementwise_fmin
     equal not_equal less_than less_equal greater_than greater_equal"""
 
 
-def _has_axis(op: OpView) -> bool:
-    return op.attr("axis", -1) not in (-1, abs(op.input("X").rank - op.input("Y").rank))
+@translation(_BINARY, when=lambda op: excess_axes(op) or common_dtype(op))
+def align_operands(b: Builder) -> Value:
+    """PIR has no `axis` and promotes no types, so the operands get the same rank and dtype first."""
+    return with_plain_operands(b)
 
 
-@translation(_BINARY, when=_has_axis)
-def align_operand(b: Builder, x: Value, y: Value, *, axis: int) -> Value:
-    """PIR has no `axis`, so the smaller operand gets trailing axes of size 1."""
-    name, small, rank = ("y", y, x.rank) if x.rank >= y.rank else ("x", x, y.rank)
-    ones = [1] * (rank - axis - small.rank)
-    return b.again(axis=-1, **{name: b.reshape(small, [*(max(size, 0) for size in small.shape), *ones])})
+@translation("pow", when=lambda op: op.has("FactorTensor"), ignoring="factor")
+def power_of_tensor(b: Builder, x: Value, factor_tensor: Value) -> Value:
+    """In PIR an exponent that is computed at run time needs `elementwise_pow`."""
+    return b.elementwise_pow(x, b.reshape(b.cast(factor_tensor, x.dtype), [1] * x.rank))
+
+
+@translation("scale", when=lambda op: op.has("BiasTensor"))
+def scale_with_bias_tensor(b: Builder, x: Value, bias_tensor: Value, *, bias_after_scale: bool) -> Value:
+    """In PIR a bias that is computed at run time needs an `add` of its own."""
+    bias = b.reshape(b.cast(bias_tensor, x.dtype), [1] * x.rank)
+    if bias_after_scale:
+        return b.add(b.again(BiasTensor=None, bias=0.0), bias)
+    return b.again(x=b.add(x, bias), BiasTensor=None, bias=0.0)
