@@ -129,7 +129,7 @@ def _convert(outcome: Outcome, options: Options) -> None:
 
 def _validate(outcome: Outcome, options: Options) -> None:
     assert outcome.result
-    if options.validate and (outcome.steps or options.device == "gpu"):
+    if options.validate and (outcome.is_changed or options.device == "gpu"):
         # NumPy is slow to import, so these wait until they are needed.
         from migrate.validate.changes import validate_changes
         from migrate.validate.devices import find_devices
@@ -140,8 +140,9 @@ def _validate(outcome: Outcome, options: Options) -> None:
         outcome.evidence = dict.fromkeys(outcome.steps, Evidence("unchecked", "validation is off"))
     for op, evidence in outcome.evidence.items():
         if evidence.status == "failed":
-            rules = ", ".join(dict.fromkeys(step.rule.id for step in outcome.steps[op]))
-            reason = f"after {rules} it gives other results: {evidence.note}"
+            rules = ", ".join(dict.fromkeys(step.rule.id for step in outcome.steps.get(op, ())))
+            cause = f"after {rules}" if rules else "no rule covers a change in its meaning, so"
+            reason = f"{cause} it gives other results: {evidence.note}"
             outcome.blocked.append((op, Blocked(reason, _mismatch_advice(outcome, op, options), id="mismatch")))
         elif evidence.status == "unchecked" and options.strict:
             reason = f"its change is unchecked: {evidence.note}"

@@ -59,7 +59,7 @@ def retarget(context: Context, ladder: Ladder, newest_writer: Release) -> Retarg
         engine.blocked.append((None, blocked))
     if engine.blocked:
         return Retargeted(None, engine.blocked, engine.unknown)
-    model = replace(source, dialect=target.dialect, main=main, release=target.release)
+    model = _without_empty_weights(replace(source, dialect=target.dialect, main=main, release=target.release), context)
     model.widens_scalars = target.release < FIRST_WITH_SCALARS <= newest_writer
     if target.dialect == PIR:
         model = replace(model, version=RELEASES[target.release].pir or 0, op_versions={}, detached=[], stored=None)
@@ -249,3 +249,15 @@ def _without_folded_constants(main: Block, context: Context) -> Block:
         return block.with_ops(ops)
 
     return swept(main)
+
+
+def _without_empty_weights(model: Model, context: Context) -> Model:
+    """Drops those that lost their readers on the way, since `jit.load` raises on them."""
+    empty = {value for value in context.source.parameters.values() if 0 in value.shape and value in context.used}
+    spent = empty and empty.difference(*(op.operands for op in model.walk()))
+    if not spent:
+        return model
+    main = model.main.with_ops([op for op in model.main.ops if spent.isdisjoint(op.results)])
+    main.variables = [value for value in main.variables if value not in spent]
+    names = {value.name for value in spent}
+    return replace(model, main=main, weights={name: held for name, held in model.weights.items() if name not in names})

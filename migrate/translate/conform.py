@@ -36,11 +36,13 @@ def conform(op: Op, context: Context) -> list[Op]:
     if op.stored is not None:
         if (op.attrs, op.kinds, op.inputs, op.outputs) == (new.attrs, new.kinds, new.inputs, new.outputs):
             return [op]
-        for name in new.attrs.keys() ^ op.attrs.keys():
+        for name in sorted(new.attrs.keys() ^ op.attrs.keys()):
             sign, held = ("+", new.attrs) if name in new.attrs else ("-", op.attrs)
             context.record(op, _RULE, f"{sign} {name} = {held[name]!r}")
-        if (op.inputs, op.outputs) != (new.inputs, new.outputs):
-            context.record(op, _RULE, "slots")
+        for part, old, slots in (("input", op.inputs, new.inputs), ("output", op.outputs, new.outputs)):
+            for slot in sorted({*old, *slots}):
+                if bool(old.get(slot)) != bool(slots.get(slot)):
+                    context.record(op, _RULE, f"{'+' if slots.get(slot) else '-'} {part} {slot}")
     return [*constants, new]
 
 
@@ -140,7 +142,9 @@ def _shape_desc(op: Op, known: Signature, context: Context, is_thorough: bool) -
             op.outputs[slot] = _unused_result(op, slot, flags, context)
     if not is_thorough:
         return
-    op.inputs = {slot: values for slot, values in op.inputs.items() if slot in known.inputs or slot in known.attrs}
+    # Even an empty slot has to be listed: Paddle 2's jit.load looks each up to build the backward pass.
+    held: dict[str, list[Value]] = {slot: [] for slot in known.inputs} | op.inputs
+    op.inputs = {slot: values for slot, values in held.items() if slot in known.inputs or slot in known.attrs}
     op.outputs = {slot: values for slot, values in op.outputs.items() if slot in known.outputs}
 
 

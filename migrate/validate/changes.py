@@ -5,6 +5,9 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from migrate.formats import decode_program
 from migrate.graph import Block, Model, Op
+from migrate.kernels import NoKernel
+from migrate.kernels.registry import binding_for
+from migrate.release import FIRST_WITH_SCALARS, Release
 from migrate.rewriting.context import Step
 from migrate.translate.interface import INTERFACE_OPS
 from migrate.validate.constants import Constants
@@ -39,6 +42,10 @@ def validate_changes(
             evidence[op] = Evidence("unchecked", "it can be run only as part of the whole model")
         else:
             evidence[op] = _check_once(OpCheck(op, replacements[op], before, after, devices), seen)
+    for op in source.walk():
+        if op not in steps and _may_have_drifted(op, before.release, after.release):
+            found = _check_once(OpCheck(op, replacements[op], before, after, devices), seen)
+            evidence |= {op: found} if found.status == "failed" else {}
     flow = [op for op, found in evidence.items() if is_control_flow(op) and _may_run_whole(found)]
     if flow and all(found.status != "failed" for found in evidence.values()):
         evidence |= check_control_flow(flow, source, written)
@@ -46,6 +53,19 @@ def validate_changes(
         pending = [op for op, found in evidence.items() if found.status == "unchecked" and _may_run_whole(found)]
         evidence |= _from_whole_model(pending, evidence, source, written) if pending else {}
     return evidence
+
+
+def _may_have_drifted(op: Op, writer: Release, target: Release) -> bool:
+    """An op that no rule touched is run too if the two releases' kernels differ, in case a rule is missing."""
+    if writer == target or is_control_flow(op) or op.type in INTERFACE_OPS:
+        return False
+    try:
+        old, new = binding_for(op, writer), binding_for(op, target)
+    except NoKernel:
+        return False
+    is_scalar = min(writer, target) <= FIRST_WITH_SCALARS and any(value.shape in ((), (1,)) for value in op.results)
+    is_dated = any(parameter.annotation is Release for parameter in old.parameters)
+    return is_scalar or is_dated or (old.kernel, old.parameters) != (new.kernel, new.parameters)
 
 
 def _may_run_whole(evidence: Evidence) -> bool:
