@@ -125,7 +125,7 @@ def _shape_desc(op: Op, known: Signature, context: Context, is_thorough: bool) -
     own = nearest_signature(op.type, context.writer) or Signature()
     for name in [name for name in known.attrs if name not in op.attrs and not op.has(name)]:
         if name in known.defaults:
-            if is_thorough:
+            if is_thorough or context.writer != context.target.release:  # jit.load and the passes fill in none
                 op.attrs[name] = known.defaults[name]
         elif name == "in_dtype":
             op.attrs[name] = DTYPE_CODES[op.operands[0].dtype]
