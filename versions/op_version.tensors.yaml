@@ -6,9 +6,9 @@
       since: "2.6"
       evidence: An upper bound. 2.6.2 has `fp64_values`, and 1.8.5 does not.
       action:
-        - back: doubles_one_by_one
         - add_attr: fp64_values
           default: []
+        - back: doubles_one_by_one
     - checkpoint: One list, `values`, took over from a list for each element type.
       since: "3.0"
       action:
@@ -22,6 +22,17 @@
       action:
         - add_attr: place_type
           default: -1
+    - checkpoint: "`str_value` can now spell infinity and NaN, which were read as 0."
+      since: "2.0"
+      action:
+        - rewrite: unreadable_value_as_zero
+          back: non_finite_as_number
+    - checkpoint: "`str_value` is now read as a float64, which rounds integers above 2^53."
+      since: "2.3"
+      evidence: A lower bound, from when the op moved to the new kernel library; 2.6.2 rounds and 1.8.5 does not.
+      action:
+        - rewrite: large_integer_in_halves
+          back: large_integer_rounded
 
 - op: fill_any_like
   version:
@@ -93,8 +104,8 @@
           to: axis
         - back: roll_flattened
     - checkpoint: The shifts can now be a tensor.
-      since: "2.3"
-      evidence: An upper bound, as far as the op version maps of public models show.
+      since: "2.2"
+      evidence: The op version map of public models of 2.2.2 has the op at version 2.
       action:
         - add_input: ShiftsTensor
         - back: roll_by_gather
@@ -103,7 +114,7 @@
   version:
     - checkpoint: The target can now be a tensor, whose shape is read at run time.
       since: "2.3"
-      evidence: An upper bound, as far as the op version maps of public models show.
+      evidence: The op enters the op version map of public models with 2.3.2.
       action:
         - add_input: Y
         - back: broadcast_to_target
@@ -164,6 +175,19 @@
 
 - op: set_value
   version:
+    - checkpoint: It now takes steps and tensors as bounds, and can drop the axes that it indexes.
+      since: "2.1"
+      evidence: The op version map of public models of 2.1.3 has the op at version 2.
+      action:
+        - rewrite: assign_in_steps_of_one
+          back: set_value_by_scatter
+    - checkpoint: It can now add axes to the slice.
+      since: "2.2"
+      evidence: The op version map of public models of 2.2.2 has the op at version 3.
+      action:
+        - add_attr: none_axes
+          default: []
+        - back: assign_without_new_axes
     - checkpoint: One list, `values`, took over from a list for each element type.
       since: "2.5"
       evidence: Paddle pull request 51984, March 2023; the frozen map of 2.4.2 has the op at version 3.

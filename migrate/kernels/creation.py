@@ -6,22 +6,28 @@ from typing import Any
 from migrate.kernels import Array, DType, Ragged, kernel
 from migrate.kernels.domains import Draw, indices
 from migrate.kernels.sizes import as_declared
+from migrate.release import Release
 
 
 def _filled(xp: Any, shape: Any, value: float, dtype: DType) -> Array:
     return xp.full(shape, xp.asarray(value).astype(dtype), dtype)
 
 
-def _parsed(text: str, otherwise: float) -> float:
+def _parsed(text: str, otherwise: float, release: Release) -> float:
     """`str_value` overrides `value`, which is only a float32."""
     if not text:
         return otherwise
-    return int(text) if text.lstrip("-").isdigit() and abs(int(text)) < 2**63 else float(text)
+    if release < Release(2, 0) and text.lstrip("-").isalpha():
+        return 0
+    is_exact = release < Release(2, 3) and text.lstrip("-").isdigit() and abs(int(text)) < 2**63
+    return int(text) if is_exact else float(text)
 
 
 @kernel("fill_constant(given=ValueTensor)", domain={"shape": as_declared})
-def fill_constant(xp: Any, shape: list[int], dtype: DType, value: float, str_value: str, given: Array | None) -> Array:
-    return _filled(xp, shape, _parsed(str_value, value) if given is None else value, dtype)
+def fill_constant(
+    xp: Any, release: Release, shape: list[int], dtype: DType, value: float, str_value: str, given: Array | None
+) -> Array:
+    return _filled(xp, shape, _parsed(str_value, value, release) if given is None else value, dtype)
 
 
 @kernel("pd_op.full", "pd_op.full_with_tensor", "empty", "pd_op.empty", "pd_op.zeros", domain={"shape": as_declared})
@@ -64,6 +70,7 @@ def batch_shape(like: Array, shape: list[int], input_dim_idx: int, output_dim_id
 @kernel("fill_constant_batch_size_like", "pd_op.full_batch_size_like")
 def full_batch_size_like(
     xp: Any,
+    release: Release,
     input: Ragged,
     shape: list[int],
     dtype: DType,
@@ -75,7 +82,7 @@ def full_batch_size_like(
     sizes = batch_shape(input.data, shape, input_dim_idx, output_dim_idx)
     if input.lod and input_dim_idx == 0:
         sizes[output_dim_idx] = len(input.spans)
-    return Ragged(_filled(xp, sizes, _parsed(str_value, value), dtype))
+    return Ragged(_filled(xp, sizes, _parsed(str_value, value, release), dtype))
 
 
 def listed(xp: Any, shape: list[int], dtype: Any, *lists: Any) -> Array:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from migrate.kernels import Array, DType, kernel
+from migrate.kernels import Array, DType, NoKernel, kernel
 from migrate.kernels.creation import batch_shape
 from migrate.kernels.domains import Draw, between, positive
 from migrate.kernels.sizes import as_declared
@@ -34,7 +34,7 @@ def uniform_like(xp: Any, x: Array, min: float, max: float, seed: int) -> Array:
     return uniform(xp, x.shape, min, max, seed, x.dtype)
 
 
-@kernel("uniform_random_batch_size_like", "pd_op.uniform_random_batch_size_like")
+@kernel("uniform_random_batch_size_like", "pd_op.uniform_random_batch_size_like", ignoring="diag_step diag_val")
 def uniform_batch(
     xp: Any,
     input: Array,
@@ -45,7 +45,10 @@ def uniform_batch(
     max: float,
     seed: int,
     dtype: DType,
+    diag_num: int,
 ) -> Array:
+    if diag_num:
+        raise NoKernel("the kernel does not cover diag_num")
     return uniform(xp, batch_shape(input, shape, input_dim_idx, output_dim_idx), min, max, seed, dtype)
 
 
@@ -126,7 +129,7 @@ def multinomial(xp: Any, x: Array, num_samples: int, replacement: bool) -> Array
 
 @kernel("sampling_id", ignoring="seed", domain={"x": _probabilities})
 def sampling_id(xp: Any, x: Array) -> Array:
-    return multinomial(xp, x, 1, True)[:, 0].astype(x.dtype)
+    return multinomial(xp, x, 1, True)[:, 0]
 
 
 @kernel("gumbel_softmax", "pd_op.gumbel_softmax")

@@ -7,6 +7,7 @@ from migrate.versions.rewrites.repeating import broadcast_together
 from migrate.versions.rewrites.slicing import goes_backwards, in_python_terms, is_backward
 
 from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in, tensor
+from migrate.rewriting.literals import exact_constant, held_values
 from migrate.rewriting.sizes import if_equal, minus, shape_of, spread
 from migrate.rewriting.spans import Span, sliced, spans_of
 
@@ -50,17 +51,27 @@ def _written(b: Builder, x: Value, places: Value, values: Value, accumulate: boo
     return b.reshape(flat, shape_of(b, x), like=x)
 
 
+@rewrite(when=lambda op: not op.dynamic("steps"), by_form=True, keeps_gradient=True)
+def assign_in_steps_of_one(b: Builder, *, axes: list[int]) -> Value:
+    return b.again(steps=[1] * len(axes))
+
+
+@rewrite(when=lambda op: op.attr("none_axes"), ignoring="dtype")
+def assign_without_new_axes(b: Builder, x: Value, value_tensor: Value | None) -> Value:
+    return set_value_by_scatter(b, x, value_tensor)
+
+
 @stand_in("set_value", ignoring="dtype")
-def set_value_by_scatter(
-    b: Builder, x: Value, value_tensor: Value | None, *, decrease_axes: list[int], none_axes: list[int]
-) -> Value:
+@rewrite(ignoring="dtype")
+def set_value_by_scatter(b: Builder, x: Value, value_tensor: Value | None) -> Value:
     """Slicing a tensor of positions tells `scatter` where to write."""
-    literal = b.op.attr("values"), x.dtype, b.op.attr("shape")
+    decrease_axes, none_axes = b.op.attr("decrease_axes"), b.op.attr("none_axes")
+    literal = exact_constant(b, held_values(b.op), x.dtype, b.op.attr("shape")) if value_tensor is None else value_tensor
     places = sliced(b, numbered(b, x), spans_of(b))
     if decrease_axes and len(decrease_axes) < x.rank:
         places = b.squeeze(places, decrease_axes)
     added = [axis - sum(gone < axis for gone in decrease_axes) + count for count, axis in enumerate(none_axes)]
-    return _written(b, x, b.unsqueeze(places, added) if added else places, value_tensor or b.constant(*literal))
+    return _written(b, x, b.unsqueeze(places, added) if added else places, literal)
 
 
 @stand_in("index_put")

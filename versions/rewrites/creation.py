@@ -1,27 +1,17 @@
 """Ops that make a tensor from attributes, or from the shape of another."""
 
-from migrate.rewriting import Blocked, Builder, Ints, Number, OpView, Value, is_float, rewrite, stand_in
+from migrate.rewriting import Blocked, Builder, Ints, Number, OpView, Value, is_float, rewrite, stand_in, translation
+from migrate.rewriting.literals import TYPED_LISTS, exact_fill, fill_value, fits_double, held_values, typed
 from migrate.rewriting.sizes import entries, positions, shape_of
-
-_TYPED_LISTS = {
-    "bool": "bool_values",
-    "int32": "int32_values",
-    "int64": "int64_values",
-    "float16": "fp16_values",
-    "float32": "fp32_values",
-    "float64": "fp64_values",
-}
 
 
 def _has_typed_lists(op: OpView) -> bool:
-    return any(name in op.op.attrs for name in _TYPED_LISTS.values())
+    return any(name in op.op.attrs for name in TYPED_LISTS.values())
 
 
 @rewrite(when=_has_typed_lists, by_form=True, keeps_gradient=True)
 def merge_typed_values(b: Builder) -> Value:
-    values = next(filter(None, map(b.op.attr, _TYPED_LISTS.values())), [])
-    typed = list(map(bool, values)) if b.op.dtype() == "bool" else values
-    return b.again(values=typed, **dict.fromkeys(_TYPED_LISTS.values()))
+    return b.again(values=typed(held_values(b.op), b.op.dtype() or "float32"), **dict.fromkeys(TYPED_LISTS.values()))
 
 
 @rewrite(when=lambda op: "." not in op.type and "values" in op.op.attrs, keeps_gradient=True)
@@ -29,9 +19,9 @@ def split_values_by_type(b: Builder, *, shape: list[int], values: list[float]) -
     dtype = b.op.dtype() or "float32"
     if b.op.type == "assign_value" and dtype in ("float16", "bfloat16", "int8", "uint8", "int16"):
         return b.cast(b.constant(values, "float32", shape), dtype)
-    if dtype not in _TYPED_LISTS:
+    if dtype not in TYPED_LISTS:
         raise Blocked(f"{b.target.title} cannot store {dtype} values in a program")
-    return b.again(values=None, **{_TYPED_LISTS[dtype]: list(map(float if is_float(dtype) else int, values))})
+    return b.again(values=None, **{TYPED_LISTS[dtype]: list(map(float if is_float(dtype) else int, values))})
 
 
 @rewrite(when=lambda op: "." not in op.type and op.dtype() == "float64", ignoring="dtype")
@@ -40,6 +30,34 @@ def doubles_one_by_one(b: Builder, *, shape: list[int], fp64_values: list[float]
     if len(fp64_values) > 256:
         raise Blocked(f"{b.target.title} cannot store {len(fp64_values)} float64 values in a program")
     return b.reshape(b.concat([b.full([1], value, "float64") for value in fp64_values], 0), shape)
+
+
+def _spells_non_finite(op: OpView) -> bool:
+    return op.attr("str_value", "").lstrip("-") in ("inf", "nan")
+
+
+@rewrite(when=_spells_non_finite, keeps_gradient=True)
+def unreadable_value_as_zero(b: Builder) -> Value:
+    return b.again(str_value="0", value=0.0)
+
+
+@rewrite(when=_spells_non_finite, keeps_gradient=True)
+def non_finite_as_number(b: Builder, *, str_value: str) -> Value:
+    return b.again(str_value="", value=float(str_value))
+
+
+def _is_too_large_for_a_double(op: OpView) -> bool:
+    return op.type == "fill_constant" and not op.has("ValueTensor") and not fits_double(fill_value(op))
+
+
+@rewrite(when=_is_too_large_for_a_double)
+def large_integer_in_halves(b: Builder, *, shape: Ints) -> Value:
+    return exact_fill(b, shape, fill_value(b.op), "int64")
+
+
+@rewrite(when=_is_too_large_for_a_double, keeps_gradient=True)
+def large_integer_rounded(b: Builder) -> Value:
+    return b.again(str_value=str(int(float(fill_value(b.op)))))
 
 
 @stand_in("fill")
@@ -74,6 +92,7 @@ def fill_with_tensor(b: Builder, x: Value, *, value: Value) -> Value:
 
 
 @stand_in("range_v2")
+@translation("pd_op.range_v2")
 def closed_range(b: Builder, *, start: Number, end: Number, step: Number) -> Value:
     """`range` leaves out its end, so the elements are counted first."""
     dtype = b.op.dtype() or b.op.output().dtype

@@ -2,6 +2,7 @@
 
 from migrate.versions.rewrites.repeating import broadcast_together
 
+from migrate.release import OLDEST
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, stand_in
 from migrate.rewriting.sizes import dims_of, positions, product, shape_of
 
@@ -45,7 +46,7 @@ def gather_by_transposing(b: Builder, x: Value, index: Value, *, axis: Number) -
     return b.transpose(b.gather(b.transpose(x, perm=swap), index, 0), perm=swap)
 
 
-@rewrite(when=lambda op: "." not in op.type and op.attr("axis"), keeps_gradient=True)
+@rewrite(when=lambda op: "." not in op.type and op.attr("axis") and op.target.release > OLDEST, keeps_gradient=True)
 def gather_axis_as_tensor(b: Builder, *, axis: int) -> Value:
     return b.again(axis=None) if b.op.op.has("Axis") else b.again(axis=None, Axis=b.full([1], axis, "int32"))
 

@@ -31,7 +31,7 @@ def sampling_as_multinomial(b: Builder, x: Value) -> Value:
     """`multinomial` draws a class from each row of probabilities."""
     _concede_stream(b)
     drawn = b.multinomial(x, 1, replacement=True, like=x.copy(dtype="int64", dims=(x.shape[0], 1)))
-    return b.cast(b.reshape(drawn, [-1]), x.dtype)
+    return b.reshape(drawn, [-1])
 
 
 @stand_in("bernoulli")

@@ -64,7 +64,7 @@ def scatter_one_row(b: Builder, index: Value, updates: Value) -> Value:
     return b.again(index=b.reshape(index, [1]), updates=b.unsqueeze(updates, [0]))
 
 
-@rewrite(when=_gives_scalar)
+@rewrite(when=lambda op: _gives_scalar(op) and op.input("index").rank == 1)
 def gather_one_element(b: Builder, x: Value, index: Value) -> Value:
     return b.gather_nd(x, b.reshape(index, [1, -1]), like=tensor(x.dtype, 1))
 

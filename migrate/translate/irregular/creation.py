@@ -15,9 +15,9 @@ def constant_to_pir(b: Builder, *, shape: Ints, value_tensor: Value | None, forc
     dtype, value = b.op.dtype() or "float32", fill_value(b.op)
     if value_tensor:
         return b.full_with_tensor(b.cast(value_tensor, dtype), shape, dtype=dtype)
-    if force_cpu and fits_double(value) and isinstance(shape, list) and not any(isinstance(n, Value) for n in shape):
-        return b.pir("full", shape=shape, value=value, dtype=dtype, place=CPU_PLACE)
-    return exact_fill(b, shape, value, dtype)
+    if force_cpu and isinstance(shape, list) and not any(isinstance(size, Value) for size in shape):
+        return b.pir("full", shape=shape, value=float(value), dtype=dtype, place=CPU_PLACE)
+    return b.full(shape, float(value), dtype)
 
 
 def _digits(value: float, dtype: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Ops that one dialect has as two, or under an older name."""
 
-from migrate.rewriting import Builder, Ints, Number, Value, translation
+from migrate.rewriting import Builder, Ints, Number, Value, tensor, translation
+from migrate.rewriting.sizes import as_tensor, entries
 
 
 @translation("pd_op.shape64")
@@ -56,3 +57,20 @@ def repeat_each_to_pir(b: Builder, x: Value, repeats_tensor: Value, *, dim: int,
 def repeat_each_to_desc(b: Builder, x: Value, repeats: Value, *, axis: int) -> Value:
     """A ProgramDesc's `repeat_interleave` also takes a count per element."""
     return b.desc("repeat_interleave", X=x, RepeatsTensor=repeats, dim=axis)
+
+
+@translation("pd_op.unsqueeze", when=lambda op: op.has("axis"))
+def computed_axes_to_desc(b: Builder, x: Value, *, axis: Ints) -> Value:
+    """Older releases read the axes from tensors only where the attribute is empty."""
+    return b.desc("unsqueeze2", X=x, AxesTensorList=[as_tensor(b, entry) for entry in entries(b, axis)])
+
+
+@translation("unique", when=lambda op: not op.attr("is_sorted"), ignoring="return_index return_inverse return_counts")
+def unsorted_unique_to_pir(b: Builder, x: Value) -> dict[str, Value]:
+    """PIR's `unique` always sorts, so its elements are put back in order of appearance."""
+    count = tensor("int64", -1)
+    wanted = {"return_index": True, "return_inverse": True, "is_sorted": True}
+    values, first, inverse, _ = b.unique(x, **wanted, dtype="int64", like=(tensor(x.dtype, -1), count, count, count))
+    _, order = b.argsort(first, axis=0)
+    _, ranks = b.argsort(order, axis=0)
+    return {"Out": b.gather(values, order, 0), "Index": b.cast(b.gather(ranks, inverse, 0), b.op.dtype() or "int64")}
