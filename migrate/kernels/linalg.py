@@ -125,7 +125,9 @@ def _rank(xp: Any, release: Release, x: Array, hermitian: bool, atol: Any, rtol:
     values = xp.abs(xp.linalg.eigvalsh(x)) if hermitian else singular_values(xp, x)
     if rtol is None:
         rtol = np.finfo(x.dtype).eps * max(x.shape[-2:])
-    return (values > xp.maximum(atol, rtol * values.max(-1))[..., None]).sum(-1, "int64" if release >= (3, 1) else "int32")
+    return (values > xp.maximum(atol, rtol * values.max(-1))[..., None]).sum(
+        -1, "int64" if release >= (3, 1) else "int32"
+    )
 
 
 @kernel("matrix_rank(bound=TolTensor)", "pd_op.matrix_rank", "pd_op.matrix_rank_tol(bound=atol_tensor)")
@@ -138,8 +140,12 @@ def matrix_rank(
 
 
 @kernel("matrix_rank_atol_rtol", "pd_op.matrix_rank_atol_rtol", domain={"atol": positive})
-def matrix_rank_by_tolerances(xp: Any, release: Release, x: Array, atol: Array, rtol: Array | None, hermitian: bool) -> Array:
-    return _rank(xp, release, x, hermitian, atol, None if rtol is None and not atol.any() else 0 if rtol is None else rtol)
+def matrix_rank_by_tolerances(
+    xp: Any, release: Release, x: Array, atol: Array, rtol: Array | None, hermitian: bool
+) -> Array:
+    return _rank(
+        xp, release, x, hermitian, atol, None if rtol is None and not atol.any() else 0 if rtol is None else rtol
+    )
 
 
 def _swap_rows(xp: Any, matrices: Array, row: int, others: Array) -> None:

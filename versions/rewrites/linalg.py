@@ -25,8 +25,8 @@ def rank_by_one_tolerance(b: Builder, x: Value, atol: Value, rtol: Value | None,
         raise Blocked(f"{b.target.title} can stand in for it only given rtol, and a matrix not marked Hermitian")
     largest = b.max(singular_values_by_svd(b, x), [x.rank - 2])
     bound = b.maximum(atol, b.multiply(rtol, largest))
-    rank = b.matrix_rank_tol(x, bound, False, False, like=b.op.output().copy(dtype="int64"))
-    return b.cast(rank, b.op.output().dtype)
+    b.redeclare(b.op.output(), dtype="int64")  # Paddle declares the dtype of the matrix
+    return b.matrix_rank_tol(x, bound, False, False, like=b.op.output())
 
 
 def _reads_status_of_one_matrix(op: OpView) -> bool:

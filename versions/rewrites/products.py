@@ -2,9 +2,10 @@
 
 from functools import reduce
 
+from migrate.versions.rewrites.scalars import as_one_element, is_declared_one_element
+
 from migrate.rewriting import Blocked, Builder, OpView, Value, is_integer, rewrite, stand_in, tensor
 from migrate.rewriting.result_types import broadcast
-from migrate.versions.rewrites.scalars import as_one_element, is_declared_one_element
 
 
 def scaled(b: Builder, x: Value, factor: float) -> Value:
