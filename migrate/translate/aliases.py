@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from migrate.catalog.signatures import nearest_signature
 from migrate.graph import Block, Model, Op, Value
+from migrate.rewriting.constants import is_in_place
 
 
 def with_aliases_resolved(model: Model) -> Model:
@@ -42,6 +43,6 @@ def _resolved(block: Block, aliases: dict[Value, Value]) -> Block:
 
 def _overwritten(op: Op) -> Iterator[tuple[Value, Value]]:
     """Each result that takes the place of an operand, with that operand."""
-    known = nearest_signature(op.type) if op.type.endswith("_") or op.type == "pd_op.array_pop" else None
+    known = nearest_signature(op.type) if is_in_place(op) else None
     for result, operand in known.inplace.items() if known else ():
         yield from zip(op.outputs.get(result, ()), op.inputs.get(operand, ()))

@@ -14,8 +14,6 @@ from migrate.rewriting.control_flow import by_position, split_yield
 from migrate.rewriting.dataflow import outer_reads, outer_writes, read_before_written, reads, writes
 from migrate.translate.conform import conform
 
-STRUCTURAL_OPS: frozenset[str] = frozenset()
-
 _PASSING_ON = ("pd_op.while", "cf.yield")
 """They hand a variable on without looking at it, so it need not have been written."""
 _TYPED_BY_ATTRIBUTE = ("pd_op.full", "pd_op.assign_value", "pd_op.cast")

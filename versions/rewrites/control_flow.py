@@ -1,7 +1,8 @@
 """Paddle 1's StaticRNN and IfElse, and other ops around blocks that a target may lack."""
 
 from migrate.graph import Block
-from migrate.rewriting import Blocked, Builder, Value, stand_in, tensor
+from migrate.rewriting import Blocked, Builder, Value, stand_in
+from migrate.rewriting.arrays import stacked
 from migrate.rewriting.control_flow import assign_to, cond, inside, run_block, write_item
 
 
@@ -35,12 +36,7 @@ def recurrent_as_while(
             write_item(b, array, position, inner[value.name])
         assign_to(b, goes_on, b.less_than(assign_to(b, done, following), length))
     run_block(b, "while", goes_on, body, [])
-    return [stacked(b, array, value, use_stack=True) for value, array in zip(outputs, arrays)]
-
-
-def stacked(b: Builder, array: Value, like: Value, use_stack: bool) -> Value:
-    """The items of an array along the first axis, which `use_stack` makes a new one."""
-    return b.array_to_tensor(array, axis=0, use_stack=use_stack, like=(like, tensor("int32", -1)))[0]
+    return [stacked(b, array, value) for value, array in zip(outputs, arrays)]
 
 
 @stand_in("rnn_memory_helper", ignoring="dtype")

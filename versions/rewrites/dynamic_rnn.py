@@ -3,10 +3,10 @@
 Its rank table becomes a tensor with three rows, and a column for each sequence, longest first.
 """
 
-from migrate.rewriting import Blocked, Builder, Value, stand_in, tensor
-from migrate.rewriting.control_flow import while_loop, write_item
-from migrate.versions.rewrites.control_flow import stacked
 from migrate.versions.rewrites.lod import Sequences, count_up_to, with_offsets
+
+from migrate.rewriting import Blocked, Builder, Value, arrays, stand_in, tensor
+from migrate.rewriting.control_flow import assign_to
 
 _NUMBERS, _LENGTHS, _STARTS = range(3)
 
@@ -37,25 +37,29 @@ def max_sequence_len_from_table(b: Builder, rank_table: Value) -> Value:
 @stand_in("lod_tensor_to_array")
 def steps_by_loop(b: Builder, x: Value, rank_table: Value) -> Value:
     """A loop gathers, for each step, one row from every sequence that has not ended."""
-    steps, starts, longest = b.op.output(), _row(b, rank_table, _STARTS), _longest(b, rank_table)
+    starts = _row(b, rank_table, _STARTS)
 
-    def gather_step(step: Value) -> list[Value]:
-        rows = b.add(_first(b, starts, _still_going(b, rank_table, step)), step)
-        write_item(b, steps, step, b.gather(x, rows, 0))
-        return [b.scale(step, 1.0, bias=1.0)]
+    def rows(step: Value) -> Value:
+        return b.gather(x, b.add(_first(b, starts, _still_going(b, rank_table, step)), step), 0)
 
-    while_loop(b, lambda step: b.less_than(step, longest), gather_step, [b.full([1], 0, "int64")])
-    return steps
+    return assign_to(b, b.op.output(), arrays.array_of(b, _longest(b, rank_table), rows, b.op.output()))
 
 
 @stand_in("array_to_lod_tensor")
 def sequences_from_steps(b: Builder, x: Value, rank_table: Value) -> Value:
-    """The steps are joined, and their rows put back in the order of the sequences."""
-    starts = _row(b, rank_table, _STARTS)
-    steps = b.reshape(b.cast(count_up_to(b, b.cast(_longest(b, rank_table), "int32")), "int64"), [-1, 1])
-    is_within = b.less_than(steps, b.unsqueeze(_row(b, rank_table, _LENGTHS), [0]))
-    homes = b.gather_nd(b.add(steps, b.unsqueeze(starts, [0])), b.nonzero(is_within))
-    rows = b.gather(stacked(b, x, b.op.output().copy(lod_level=0), use_stack=False), b.argsort(homes, axis=0)[1], 0)
+    """The steps are padded to one size and stacked, and their rows gathered in the order of the sequences."""
+    starts, lengths, like = _row(b, rank_table, _STARTS), _row(b, rank_table, _LENGTHS), b.op.output().copy(lod_level=0)
+    ranks, longest = count_up_to(b, b.shape(starts)), _longest(b, rank_table)
+
+    def padded(step: Value) -> Value:
+        last = b.scale(_still_going(b, rank_table, step), 1.0, bias=-1.0)
+        return b.gather(arrays.item(b, x, step), b.minimum(ranks, last), 0, like=like)
+
+    grid = arrays.stacked(b, arrays.array_of(b, longest, padded, like), tensor(like.dtype, -1, *like.shape))
+    steps = b.reshape(arrays.positions(b, x), [-1, 1])
+    cells = b.nonzero(b.less_than(steps, b.unsqueeze(lengths, [0])))
+    homes = b.gather_nd(b.add(steps, b.unsqueeze(starts, [0])), cells)
+    rows = b.gather_nd(grid, b.gather(cells, b.argsort(homes, axis=0)[1], 0))
     return with_offsets(b, rows, b.concat([b.cast(b.argsort(starts, axis=0)[0], "int32"), b.shape(homes)], 0))
 
 

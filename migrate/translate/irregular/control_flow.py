@@ -38,7 +38,8 @@ def while_as_block(b: Builder) -> dict[str, Value]:
     with inside(b, block := Block(ops, variables=body.variables)):
         _assign_at_once(b, variables, following)
     run_block(b, "while", variables[0], block, variables)
-    return dict(zip(b.op.op.outputs, body.arguments, strict=True))
+    results = zip(b.op.op.outputs.items(), body.arguments, strict=True)
+    return {slot: assign_to(b, result, last) for (slot, (result,)), last in results if b.op.is_used(slot)}
 
 
 @translation("conditional_block conditional_block_infer", ignoring="sub_block")
