@@ -288,7 +288,7 @@
   version:
     - checkpoint: The tolerances can now be tensors.
       since: "2.0"
-      evidence: The op version maps of models saved by 2.0.0 already count this change.
+      evidence: A lower bound.
       action:
         - add_input: Rtol
         - add_input: Atol
@@ -379,7 +379,7 @@
   version:
     - checkpoint: It can now take the whole tensor as one vector, and any order.
       since: "2.0"
-      evidence: The op version maps of models saved by 2.0.0 already count this change.
+      evidence: A lower bound.
       action:
         - add_attr: asvector
           default: false

@@ -15,14 +15,14 @@ Compute = Callable[[Any, Array, Array], Array]
 
 def aligned(x: Array, y: Array, axis: int) -> tuple[Array, Array]:
     """The axes of the operand of lower rank start at `axis` of the other. Trailing 1s may hang over its end."""
+    if axis < 0 or x.shape == y.shape or 0 in (x.ndim, y.ndim):
+        return x, y
     rank = max(x.ndim, y.ndim)
 
     def placed(operand: Array) -> Array:
-        if operand.ndim == 0 or (operand.ndim == rank and (operand is x or axis == 0)):
-            return operand
         return operand.reshape((operand.shape + (1,) * rank)[: rank - axis])
 
-    return (x, y) if axis < 0 or x.shape == y.shape else (placed(x), placed(y))
+    return (placed(x), y) if x.ndim < y.ndim else (x, placed(y))
 
 
 def promoted(x: Array, y: Array) -> tuple[Array, Array]:

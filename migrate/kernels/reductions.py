@@ -130,6 +130,8 @@ _median("nanmedian", skips_nans=True)
 def _position(name: str) -> None:
     @kernel(f"arg_{name}", f"pd_op.arg{name}", domain={"axis": lambda draw: 0})
     def position(xp: Any, x: Array, axis: int, dtype: DType, keepdims: bool = False, flatten: bool = False) -> Array:
+        if x.dtype.kind == "f":  # a NaN never wins
+            x = xp.where(xp.isnan(x), x.dtype.type(-math.inf if name == "max" else math.inf), x)
         found = getattr(x, f"arg{name}")(None if flatten or x.ndim == 0 else axis, keepdims=keepdims)
         return found.astype(dtype or "int64")
 
