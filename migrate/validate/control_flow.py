@@ -72,7 +72,7 @@ def _pir_while(interpreter: Interpreter, op: Op) -> None:
     held = _held(interpreter, op.operands)
     for _ in _iterations(interpreter, op, lambda: held[0]):
         interpreter.memory.update(zip(body.arguments, held[1:], strict=True))
-        held = _run(interpreter, body)
+        held[:] = _run(interpreter, body)
     interpreter.memory.update(zip(op.results, held[1:], strict=True))
 
 

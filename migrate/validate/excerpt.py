@@ -103,8 +103,8 @@ def _check(ops: Collection[Op], excerpt: _Excerpt, after: Model) -> dict[Op, Evi
     largest = 0.0
     for seed, (batch, others) in itertools.product(_SEEDS, _SIZES):
         rng = np.random.default_rng([seed, batch])
-        seeds = {value.name: seeded(value, batch, others, rng) for value in excerpt.seeded}
         try:
+            seeds = {value.name: seeded(value, batch, others, rng) for value in excerpt.seeded}
             old = excerpt.run(excerpt.source, seeds)
         except Exception:  # these inputs are not valid, or a kernel is missing
             if runs or not seed:

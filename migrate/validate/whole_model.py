@@ -13,6 +13,7 @@ from migrate.validate.compare import compare, is_vacuous
 from migrate.validate.evidence import Evidence
 from migrate.validate.inputs import with_sequences
 from migrate.validate.interpreter import run_model
+from migrate.validate.shapes import check_size
 
 _SIZES = ((3, (4, 5, 6)), (2, (32, 64, 32)), (4, (4, 4, 4)), (1, (32, 64, 32)), (1, (224, 224, 224)))
 """To try in turn: the batch, and the other dynamic dimensions."""
@@ -29,6 +30,7 @@ def seeded(value: Value, batch: int, others: Sequence[int], rng: np.random.Gener
     """Integers are small, since most are ids or lengths."""
     rows = 2 * batch + 1 if value.lod_level else batch
     shape = [n if n >= 0 else others[-axis % 3] if axis else rows for axis, n in enumerate(value.shape)]
+    check_size(shape)
     array = rng.uniform(-1, 1, shape) if is_float(value.dtype) else rng.integers(int(value.dtype != "bool"), 3, shape)
     array = array.astype(storage_dtype(value.dtype))
     return with_sequences(array, value.lod_level) if value.lod_level else array
@@ -36,23 +38,30 @@ def seeded(value: Value, batch: int, others: Sequence[int], rng: np.random.Gener
 
 def check_whole(before: Model, after: Model) -> tuple[Evidence, set[Op]]:
     """The evidence, and the ops of `before` that it speaks for."""
+    try:
+        return _check_whole(before, after)
+    except NoKernel as missing:
+        return Evidence("unchecked", str(missing)), set()
+
+
+def _check_whole(before: Model, after: Model) -> tuple[Evidence, set[Op]]:
     assert after.release
     problem = ""
     for feeds in seeded_feeds(before):
         try:
-            try:
-                expected, interpreter = run_model(before, feeds)
-            except NoKernel:
-                raise
-            except Exception as error:
-                problem = problem or f"{type(error).__name__}: {error}"
-                continue
-            if all(map(is_vacuous, expected)):
-                problem = problem or "the outputs are empty or all NaN"
-                continue
+            expected, interpreter = run_model(before, feeds)
+        except NoKernel:
+            raise
+        except Exception as error:
+            problem = problem or f"{type(error).__name__}: {error}"
+            continue
+        if all(map(is_vacuous, expected)):
+            problem = problem or "the outputs are empty or all NaN"
+            continue
+        try:
             results, _ = run_model(after, feeds)
-        except NoKernel as missing:
-            return Evidence("unchecked", str(missing)), set()
+        except NoKernel:
+            raise
         except Exception as error:
             note = f"the new model does not run ({type(error).__name__}: {error})"
             return Evidence("failed", note, ("cpu",)), interpreter.executed

@@ -3,10 +3,10 @@
 Its rank table becomes a tensor with three rows, and a column for each sequence, longest first.
 """
 
-from migrate.versions.rewrites.lod import Sequences, count_up_to, with_offsets
-
 from migrate.rewriting import Blocked, Builder, Value, arrays, stand_in, tensor
 from migrate.rewriting.control_flow import assign_to
+
+from .lod import Sequences, count_up_to, with_offsets
 
 _NUMBERS, _LENGTHS, _STARTS = range(3)
 
