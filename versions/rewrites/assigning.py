@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from migrate.versions.rewrites.indexing import flat_positions, numbered
-from migrate.versions.rewrites.repeating import broadcast_together
-from migrate.versions.rewrites.slicing import goes_backwards, in_python_terms, is_backward
+from .indexing import flat_positions, numbered
+from .repeating import broadcast_together
+from .slicing import goes_backwards, in_python_terms, is_backward
 
 from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in, tensor
 from migrate.rewriting.literals import exact_constant, held_values

@@ -1,6 +1,6 @@
 """Ops that read the elements that another tensor picks."""
 
-from migrate.versions.rewrites.repeating import broadcast_together
+from .repeating import broadcast_together
 
 from migrate.release import OLDEST
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, stand_in

@@ -1,6 +1,6 @@
 """Slices. Only from 3.0 do the bounds of a backward slice mean what they do in Python."""
 
-from migrate.versions.rewrites.scalars import as_one_element, is_declared_one_element
+from .scalars import as_one_element, is_declared_one_element
 
 from migrate.release import Release
 from migrate.rewriting import Builder, Ints, OpView, Value, rewrite, stand_in, tensor

@@ -6,7 +6,7 @@ Which of several equal elements comes first depends on the algorithm. `top_k` ha
 
 import math
 
-from migrate.versions.rewrites.scalars import is_declared_one_element
+from .scalars import is_declared_one_element
 
 from migrate.graph import DTYPE_CODES
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, is_float, rewrite, stand_in, tensor

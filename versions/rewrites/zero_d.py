@@ -1,6 +1,6 @@
 """Going back to before 2.5, a 0-D tensor becomes one of shape [1]. These are the ops that could tell."""
 
-from migrate.versions.rewrites.scalars import as_one_element, is_declared_one_element
+from .scalars import as_one_element, is_declared_one_element
 
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, tensor
 
