@@ -1,5 +1,6 @@
 """Saves a failed check as two tiny models and their inputs, which `migrate verify` takes."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -32,4 +33,4 @@ def save_reproducer(
         paths.append(folder / f"{stem}.{'json' if model.dialect == PIR else 'pdmodel'}")
         paths[-1].write_bytes(encode_program(standalone_model(ops, list(fed.values()), fetched, model.release)))
     save_feeds(folder / "inputs.npz", inputs)
-    return f"migrate verify {paths[0]} {paths[1]} --inputs {folder / 'inputs.npz'}"
+    return shlex.join(map(str, ["migrate", "verify", *paths, "--inputs", folder / "inputs.npz"]))
