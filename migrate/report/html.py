@@ -71,7 +71,7 @@ def _folded(report: Report, anchors: dict[str, str], batch: Batch) -> Markup:
     tone = "warn" if report.ok and batch.fails(report) else _TONES.get(report.status)
     proof = words.evidence(report.validation) if report.ok else ", ".join({f.id: f for f in report.findings if f.stops})
     summary = tag("summary", _badge(words.verdict(report), tone), tag("code", report.model), tag("small", proof))
-    links = (tag("a", f"{each.id} ({each.count:,})", href=f"#{anchors[each.id]}") for each in report.changes)
+    links = (tag("a", f"{each.id} ({each.count:,})", href=f"#{anchors[each.id]}") for each in _shown(report))
     about = tag("p", f"{_arrows(words.route(report))}{'. ' if report.source else ''}{words.conclusion(report)}")
     return tag("details", summary, about, *map(_finding, report.findings), tag("nav", *links))
 
@@ -80,14 +80,19 @@ def _finding(finding: Finding) -> Markup:
     tone = _TONES.get(finding.severity)
     heading = tag("h3", _badge(finding.severity, tone), tag("code", finding.id), tag("small", words.where(finding)))
     advice = _prose(finding.advice, "advice") if finding.advice else None
-    return tag("section", heading, tag("p", words.sentence(finding.message)), advice, class_=f"finding {tone or ''}")
+    return tag("section", heading, _prose(words.sentence(finding.message)), advice, class_=f"finding {tone or ''}")
+
+
+def _shown(report: Report) -> list[Change]:
+    """The changes of a model that was refused before validation came to nothing."""
+    return report.changes if report.ok or report.validation.failed else []
 
 
 def _merged(reports: list[Report]) -> list[Change]:
     """Each rule once, with its edits in all the models and the first example of it."""
     changes: dict[str, Change] = {}
     edits: dict[object, Edit] = {}
-    for change in (change for report in reports for change in report.changes):
+    for change in (change for report in reports for change in _shown(report)):
         merged = changes.setdefault(change.id, replace(change, edits=[]))
         merged.example = merged.example or change.example
         for edit in change.edits:

@@ -126,8 +126,10 @@ def conclusion(report: Report) -> str:
         return f"Refused, with {count(blockers, 'blocker')}. Nothing was written."
     if report.status == "error":
         return "Nothing was written."
+    if not report.written and report.status == "changed":
+        return f"{'It' if report.changes else 'Its version stamp or debugging data'} would change. Nothing was written."
     if not report.written:
-        return "It would change. Nothing was written." if report.status == "changed" else "It needs no change."
+        return "It needs no change."
     others = f" and {count(len(report.written) - 1, 'more file')}" if report.written[1:] else ""
     verb = "Wrote" if report.status == "changed" else "The program needs no change. Wrote"
     return f"{verb} {report.written[-1]}{others}."
