@@ -99,6 +99,7 @@
       since: "2.0"
       evidence: No 2.0 to 2.5 wheel could be measured, so this is a lower bound.
       action:
+        - fix_bug: ties no longer depend on their position
         - back: quantise_by_arithmetic
 
 - op: fake_channel_wise_quantize_abs_max

@@ -103,11 +103,6 @@ def einsum(xp: Any, x: list[Array], equation: str) -> Array:
     return xp.einsum(equation, *x, optimize=True)
 
 
-@kernel("diagonal(x=Input)", "pd_op.diagonal")
-def diagonal(xp: Any, x: Array, offset: int, axis1: int, axis2: int) -> Array:
-    return xp.diagonal(x, offset, axis1, axis2)
-
-
 @kernel("trace(x=Input)", "pd_op.trace", since="3.1")
 def trace(xp: Any, x: Array, offset: int, axis1: int, axis2: int) -> Array:
     return xp.diagonal(x, offset, axis1, axis2).sum(-1, x.dtype)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from migrate.versions.rewrites.scalars import as_one_element, is_declared_one_element
-
 from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
+
+from .scalars import as_one_element, is_declared_one_element
 
 
 class _Term(NamedTuple):

@@ -1,8 +1,8 @@
 """Fused ops, taken apart again for readers that know only the parts."""
 
-from migrate.versions.rewrites.products import mul_as_matmul
-
 from migrate.rewriting import Builder, Value, stand_in
+
+from .products import mul_as_matmul
 
 
 @stand_in("fc", when=lambda op: op.attr("activation_type") in ("", "relu"))

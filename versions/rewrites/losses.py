@@ -1,9 +1,9 @@
 """Losses and metrics, most of which were removed in favour of plain arithmetic."""
 
-from migrate.versions.rewrites.products import as_rows, row_sums
-from migrate.versions.rewrites.scalars import as_one_element, is_declared_one_element
-
 from migrate.rewriting import Builder, OpView, Value, rewrite, stand_in, tensor
+
+from .products import as_rows, row_sums
+from .scalars import as_one_element, is_declared_one_element
 
 
 def _is_reduced(op: OpView) -> bool:

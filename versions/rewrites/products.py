@@ -2,10 +2,10 @@
 
 from functools import reduce
 
-from migrate.versions.rewrites.scalars import as_one_element, is_declared_one_element
-
-from migrate.rewriting import Blocked, Builder, OpView, Value, is_integer, rewrite, stand_in, tensor
+from migrate.rewriting import Blocked, Builder, OpView, Value, is_integer, rewrite, stand_in, tensor, translation
 from migrate.rewriting.result_types import broadcast
+
+from .scalars import as_one_element, is_declared_one_element
 
 
 def scaled(b: Builder, x: Value, factor: float) -> Value:
@@ -42,6 +42,7 @@ def matmul_with_vectors_as_matrices(
 
 
 @stand_in("mul")
+@translation("mul")
 def mul_as_matmul(b: Builder, x: Value, y: Value, *, x_num_col_dims: int, y_num_col_dims: int) -> Value:
     """`mul` is a matrix product of flattened operands, and the predictor fuses it only in that form."""
     left = x if x.rank == x_num_col_dims + 1 else b.flatten(x, x_num_col_dims, x.rank - 1)
@@ -53,6 +54,7 @@ def mul_as_matmul(b: Builder, x: Value, y: Value, *, x_num_col_dims: int, y_num_
 
 
 @stand_in("matmul")
+@translation("matmul")
 def matmul_then_scale(b: Builder, x: Value, y: Value, *, transpose_x: bool, transpose_y: bool, alpha: float) -> Value:
     """The newer `matmul`, which the predictor fuses, has no `alpha`."""
     return scaled(b, b.matmul(x, y, transpose_x, transpose_y), alpha)
@@ -145,20 +147,6 @@ def dot_as_sum(b: Builder, x: Value, y: Value) -> Value:
     return b.cast(b.sum(b.multiply(x, y), [x.rank - 1]), x.dtype)
 
 
-@stand_in("diagonal")
-def diagonal_by_gather(b: Builder, x: Value, *, offset: int, axis1: int, axis2: int) -> Value:
-    """A diagonal is evenly spaced in the flattened matrix."""
-    rows, columns = x.shape[axis1], x.shape[axis2]
-    if -1 in (rows, columns):
-        raise Blocked(f"the size of its matrices is known only at run time, and {b.target.title} has no diagonal")
-    pair = [axis1 % x.rank, axis2 % x.rank]
-    others = [axis for axis in range(x.rank) if axis not in pair]
-    flat = b.flatten(b.transpose(x, pair + others), 0, 1)
-    positions = [row * columns + row + offset for row in range(rows) if 0 <= row + offset < columns]
-    picked = b.gather(flat, b.constant(positions, "int32"), 0)
-    return b.transpose(picked, [*range(1, picked.rank), 0]) if others else picked
-
-
 @stand_in("bilinear_tensor_product")
 def bilinear_as_matmul(b: Builder, x: Value, y: Value, weight: Value, bias: Value | None) -> Value:
     """Each output is a quadratic form of the two inputs."""
@@ -179,7 +167,7 @@ def row_sums(b: Builder, rows: Value) -> Value:
 def cosine_by_arithmetic(b: Builder, x: Value, y: Value) -> tuple[Value, Value, Value]:
     """The cosine is the product of two rows over that of their lengths."""
     x, y = as_rows(b, x), as_rows(b, y)
-    x_norm, y_norm = (b.sqrt(row_sums(b, b.square(rows))) for rows in (x, y))
+    x_norm, y_norm = (b.sqrt(row_sums(b, b.multiply(rows, rows))) for rows in (x, y))
     return b.divide(row_sums(b, b.multiply(x, y)), b.multiply(x_norm, y_norm)), x_norm, y_norm
 
 

@@ -2,12 +2,12 @@
 
 import math
 
-from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
+from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in, translation
 
-QUANTISERS = """fake_quantize_abs_max fake_quantize_dequantize_abs_max fake_quantize_range_abs_max
+_QUANTISERS = """fake_quantize_abs_max fake_quantize_dequantize_abs_max fake_quantize_range_abs_max
     fake_channel_wise_quantize_abs_max fake_channel_wise_quantize_dequantize_abs_max
     fake_quantize_moving_average_abs_max fake_quantize_dequantize_moving_average_abs_max"""
-STATISTICS = ("OutScale", "OutScales", "OutState", "OutAccum")
+_STATISTICS = ("OutScale", "OutScales", "OutState", "OutAccum")
 
 _FOR_TRAINING = "InAccum InState Iter moving_rate window_size"
 _UNREAD_BY_LINEAR = f"{_FOR_TRAINING} ZeroPoint bit_length qmin is_test"
@@ -43,33 +43,49 @@ def _restored(b: Builder, whole: Value, scale: Value, steps: float) -> Value:
     return b.divide(b.multiply(b.cast(whole, scale.dtype), scale), float(steps))
 
 
+def _is_frozen(op: OpView) -> bool:
+    return "is_test" in op.signature.attrs and op.attr("is_test")
+
+
 def _refuse_training(b: Builder) -> None:
-    if not b.op.attr("is_test"):
+    if not _is_frozen(b.op):
         raise Blocked("it updates its scale on every run, as in training", "Export the model for inference.")
 
 
-def unwritten(op: OpView) -> dict[str, Value]:
+def _unwritten(op: OpView) -> dict[str, Value]:
     """The statistics among the outputs, each standing for itself."""
-    return {slot: op.output(slot) for slot in STATISTICS if op.outputs(slot) and op.output(slot).persistable}
+    return {slot: op.output(slot) for slot in _STATISTICS if op.outputs(slot) and op.output(slot).persistable}
 
 
-@stand_in(QUANTISERS, ignoring=_FOR_TRAINING)
+@stand_in(_QUANTISERS, ignoring=_FOR_TRAINING)
+@translation("fake_channel_wise_quantize_abs_max", when=lambda op: op.attr("is_test"))
 @rewrite(ignoring=_FOR_TRAINING)
 def quantise_by_arithmetic(
     b: Builder, x: Value, in_scale: Value | None, *, bit_length: int, round_type: int = 1, quant_axis: int = -1
 ) -> dict[str, Value]:
     """Plain arithmetic gives the same steps, ties included."""
-    statistics = unwritten(b.op)
+    statistics = _unwritten(b.op)
     if in_scale:
         _refuse_training(b)
         scale = in_scale
-    elif "is_test" in b.op.signature.attrs and b.op.attr("is_test"):
-        scale = b.op.output("OutScale")
+    elif _is_frozen(b.op):
+        scale = b.op.output("OutScale")  # where the op itself reads it
     else:
         scale = statistics["OutScale"] = _largest(b, x, quant_axis)
     scale = _along(b, scale, x, quant_axis)
     whole = _quantised(b, x, scale, _steps(bit_length), round_type)
     return statistics | {"Out": _restored(b, whole, scale, _steps(bit_length)) if "dequantize" in b.op.type else whole}
+
+
+def _names_weights_in_vain(op: OpView) -> bool:
+    return bool(_unwritten(op)) and (_is_frozen(op) or not any(map(op.is_used, _unwritten(op))))
+
+
+@translation(f"{_QUANTISERS} moving_average_abs_max_scale quantize_linear dequantize_linear", _names_weights_in_vain)
+def leave_scales_alone(b: Builder) -> dict[str, Value]:
+    """A ProgramDesc names the stored scales as outputs. They stay as they are, so in PIR they are not results."""
+    b.again()
+    return _unwritten(b.op)
 
 
 @stand_in("moving_average_abs_max_scale", ignoring=f"{_FOR_TRAINING} is_test")
