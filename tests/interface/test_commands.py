@@ -3,13 +3,16 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import migrate
+from migrate.report import Kind
 from tests.interface import models
 
 
@@ -177,3 +180,13 @@ def test_a_terminal_gets_colour_and_a_bar_but_no_markup_from_names(mixed_tree):
     assert b"4/4" in shown
     assert b"[red]<script>" in shown
     assert b"\x1b[2J" not in shown
+
+
+def test_a_lone_surrogate_in_a_name_can_be_printed(cli, model):
+    program = Path(migrate.upgrade(model, "new").written[-1])
+    program.write_text(program.read_text().replace("1.tanh", r"custom_op.\ud800").replace('"x"', r'"\udfff"'))
+    runs = [cli("inspect", program), cli("diff", model, program), cli("verify", model, program)]
+    runs += [cli("upgrade", program, "--dry-run", "--report", kind) for kind in get_args(Kind)]
+    for run in runs:
+        assert "Traceback" not in run.err
+        assert re.search(r"ud800|udfff", run.out.encode().decode())

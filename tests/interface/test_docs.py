@@ -47,7 +47,7 @@ def test_examples_run(page, workplace, cli):
                 pytest.importorskip("distributed")
             exec(code, {"__name__": "__main__"})
         for line in code.replace("\\\n", "").splitlines() if language == "sh" else ():
-            if command := re.match(r"(?:uv run (?:--\S+ )*)?migrate (.*?)(?:exits with (\d))?$", line):
+            if command := re.match(r"(?:\./run )?migrate (.*?)(?:exits with (\d))?$", line):
                 arguments = shlex.split(command[1], comments=True)
                 run = cli(*(python_of(LATEST) if each == ".venv/bin/python" else each for each in arguments))
                 assert run.status == int(command[2] or 0), f"{line}\n{run.out}{run.err}"
