@@ -27,7 +27,7 @@ from migrate.translate.interface import INTERFACE_OPS, desc_interface, pir_inter
 from migrate.translate.to_ssa import to_ssa
 
 _FOLDED = Rule("constant-operands", "translation", "The op that used this constant now holds it itself.")
-_SCALAR_OUTPUT = "scalar-output"
+_ROLES = {"feed": "input", "pd_op.data": "input", "fetch": "output", "pd_op.fetch": "output"}
 _MOST_STEPS = 40
 
 
@@ -44,7 +44,7 @@ def retarget(context: Context, ladder: Ladder, newest_writer: Release) -> Retarg
     engine = _Engine(context, ladder, newest_writer)
     source, target = context.source, context.target
     main = engine.block(source.main)
-    engine.check_outputs()
+    engine.check_scalars()
     try:
         if not engine.blocked and source.dialect != target.dialect:
             main = _without_folded_constants(main, context)
@@ -76,7 +76,7 @@ def survey(context: Context, ladder: Ladder, newest_writer: Release, ops: list[O
     """The blockers of just these ops of the source, with their steps left in the context. No model is made."""
     engine = _Engine(context, ladder, newest_writer)
     engine.block(Block(ops))
-    engine.check_outputs()
+    engine.check_scalars()
     return Retargeted(None, engine.blocked, engine.unknown)
 
 
@@ -210,17 +210,21 @@ class _Engine:
         advice = "Try --format pdmodel." if in_pdmodel else "Try another target, or export the model without this op."
         return Blocked(f"{subject} does not exist on {self.target.title}", advice, id="missing-op")
 
-    def check_outputs(self) -> None:
+    def check_scalars(self) -> None:
         if self.target.release >= FIRST_WITH_SCALARS or self.newest_writer < FIRST_WITH_SCALARS:
             return
         for op in self.context.source.main.ops:
-            if op.type in ("fetch", "pd_op.fetch") and op.operands[0].dims == () and op.operands[0].kind == "tensor":
-                reason = f"this output is 0-D, and {self.target.title} can only give it shape [1]"
-                if _SCALAR_OUTPUT in self.context.allow:
-                    self.context.record(op, Rule(_SCALAR_OUTPUT, "accepted", reason))
+            role = _ROLES.get(op.type)
+            value = role and (op.operands if role == "output" else op.results)[0]
+            if value and value.dims == () and value.kind == "tensor":
+                id, reason = (
+                    f"scalar-{role}",
+                    f"this {role} is 0-D, and on {self.target.title} it has to have shape [1]",
+                )
+                if id in self.context.allow:
+                    self.context.record(op, Rule(id, "accepted", reason))
                 else:
-                    advice = f"If that is acceptable, pass --allow {_SCALAR_OUTPUT}."
-                    self.blocked.append((op, Blocked(reason, advice, id=_SCALAR_OUTPUT)))
+                    self.blocked.append((op, Blocked(reason, f"If that is acceptable, pass --allow {id}.", id=id)))
 
 
 def _row_rule(dialect: str) -> Rule:

@@ -26,7 +26,7 @@ def test_every_rewrite_has_a_case():
 
 
 def test_every_mapping_row_has_a_case():
-    assert sorted(data.schema("op_mapping").keys() - usage().rows.keys()) == []
+    assert sorted(data.schema("op_mapping").keys() - usage().rows.keys() - usage().rewritten.keys()) == []
 
 
 def test_every_checkpoint_and_workaround_has_a_case():

@@ -7,7 +7,7 @@ from typing import Any
 from migrate.catalog.signatures import nearest_signature
 from migrate.graph import PIR, Model, Op, Value, Vector, is_float
 
-CONSTANT_OPS = ("pd_op.full", "pd_op.full_int_array", "fill_constant")
+CONSTANT_OPS = ("pd_op.full", "pd_op.full_int_array", "fill_constant", "assign_value", "pd_op.assign_value")
 _LONGEST = 16
 
 
@@ -32,6 +32,13 @@ def written_by(op: Op) -> list[Value]:
 def _elements(op: Op) -> list[Any] | None:
     if op.type == "pd_op.full_int_array":
         return list(op.attrs["value"])
+    if op.type.endswith("assign_value"):
+        items = next((held for name, held in op.attrs.items() if name.endswith("values") and held), None)
+        convert = float if is_float(op.results[0].dtype) else int
+        is_small = (
+            items and len(items) <= _LONGEST and all(isinstance(n, int | float) and math.isfinite(n) for n in items)
+        )
+        return list(map(convert, items or ())) if is_small else None
     shape, value, dtype = op.attrs.get("shape", ()), op.attrs.get("value", 0.0), op.results[0].dtype
     if exact := op.attrs.get("str_value"):
         value = int(exact) if exact.lstrip("-").isdigit() else float(exact)

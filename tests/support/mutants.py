@@ -19,10 +19,9 @@ from migrate.checkpoints import actions
 from migrate.checkpoints.rule_file import built_in_checkpoints
 from migrate.checkpoints.user_rules import built_in_ladder
 from migrate.kernels import NoKernel
-from migrate.release import FIRST_WITH_SCALARS
 from migrate.validate.interpreter import run_model
 from tests.support.recorded import assert_same
-from tests.support.usage import usage
+from tests.support.usage import usage, widens_scalars
 
 TRIPS_PER_MUTANT = 3
 PERTURBATIONS_PER_REWRITE = 4
@@ -119,7 +118,7 @@ def fate(trip):
     try:
         model = trip.result(outcome)
         for feeds, expected in trip.case.runs():
-            assert_same(run_model(model, feeds)[0], expected, model.release < FIRST_WITH_SCALARS)
+            assert_same(run_model(model, feeds)[0], expected, widens_scalars(trip.target))
     except NoKernel:
         return "harmless"
     except Exception:

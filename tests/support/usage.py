@@ -8,21 +8,38 @@ from pathlib import Path
 from unittest.mock import patch
 
 from migrate import pipeline, retarget
+from migrate.catalog.mapping import desc_name
 from migrate.catalog.targets import find_target
 from migrate.checkpoints import ladder
-from migrate.formats import ModelFiles, decode_program
+from migrate.formats import ModelFiles, decode_program, locate
+from migrate.release import FIRST_WITH_SCALARS
 from migrate.rewriting.apply import apply
 from migrate.translate import rows
 from tests.support.recorded import Case, cases
 
 TARGETS = ("3.3", "3.3-pdmodel", "3.0", "2.6", "1.8")
+ALLOWED = ("scalar-input", "scalar-output")
 _scratch = tempfile.TemporaryDirectory()
 
 
 def target_named(name):
-    """As in `3.3` or `3.3-pdmodel`."""
-    release = name.removesuffix("-pdmodel")
-    return find_target(release, None if release == name else "pdmodel")
+    """As in `3.3` or `3.3-pdmodel`. `2.4>3.3` goes by way of a release that has no wheel to record on."""
+    release = name.rpartition(">")[2].removesuffix("-pdmodel")
+    return find_target(release, "pdmodel" if name.endswith("-pdmodel") else None)
+
+
+def setting_out(case, target, folder):
+    """The case's files, at the release from which they go to the target."""
+    files = case.unpack(folder)
+    if stop := target.rpartition(">")[0]:
+        outcome = pipeline.run(files, folder / stop, pipeline.Options(find_target(stop), allow=ALLOWED, device="cpu"))
+        assert not outcome.blocked, outcome.blocked
+        return locate(folder / stop)
+    return files
+
+
+def widens_scalars(target):
+    return any(target_named(stop).release < FIRST_WITH_SCALARS for stop in target.split(">"))
 
 
 def targets_of(case):
@@ -45,7 +62,7 @@ class Trip:
 
     def convert(self, validate):
         chosen = target_named(self.target)
-        options = pipeline.Options(chosen, allow=["scalar-output"], validate=validate, device="cpu", dry_run=True)
+        options = pipeline.Options(chosen, allow=ALLOWED, validate=validate, device="cpu", dry_run=True)
         return pipeline.run(self.files, Path(), options)
 
     def result(self, outcome):
@@ -59,8 +76,9 @@ class Trip:
 class Usage:
     trips: list = field(default_factory=list)
     rewrites: dict = field(default_factory=lambda: defaultdict(list))
-    """By Rewrite, the trips on which it ran. Likewise by the row's op, and by the rule's id."""
+    """By Rewrite, the trips on which it ran. Likewise by the op of a row, the op of a rewrite, and a rule's id."""
     rows: dict = field(default_factory=lambda: defaultdict(list))
+    rewritten: dict = field(default_factory=lambda: defaultdict(list))
     rules: dict = field(default_factory=lambda: defaultdict(list))
 
 
@@ -77,6 +95,7 @@ def usage():
         return wrapper
 
     noting_apply = noting(found.rewrites, lambda rule, *_: rule, apply)
+    noting_apply = noting(found.rewritten, lambda _, op, mark: desc_name(op.type), noting_apply)
     by_row = {name: noting(found.rows, lambda _, row: row.desc, getattr(rows, name)) for name in ("to_pir", "to_desc")}
     with (
         patch.object(retarget, "apply", noting_apply),
@@ -84,9 +103,9 @@ def usage():
         patch.multiple(rows, **by_row),
     ):
         for number, case in enumerate(cases()):
-            files = case.unpack(Path(_scratch.name, str(number)))
             for target in targets_of(case):
-                found.trips.append(trip := Trip(case, files, target))
+                found.trips.append(trip := Trip(case, None, target))
+                trip.files = setting_out(case, target, Path(_scratch.name, str(number)))
                 outcome = trip.convert(validate=False)
                 trip.is_refused, trip.op_types = bool(outcome.blocked), {op.type for op in outcome.source.walk()}
                 for rule in {step.rule.id for steps in outcome.steps.values() for step in steps}:
