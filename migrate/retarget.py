@@ -64,7 +64,7 @@ def retarget(context: Context, ladder: Ladder, newest_writer: Release) -> Retarg
     if target.dialect == PIR:
         model = replace(model, version=RELEASES[target.release].pir or 0, op_versions={}, detached=[], stored=None)
     else:
-        if source.dialect == PIR or context.writer != target.release or not source.version:
+        if source.dialect == PIR or context.writer != target.release or not _is_stamped(source, target.release):
             model.version, model.op_versions = version_number(target.release), op_versions(target.release)
         counts = source.op_versions | {checkpoint.op: checkpoint.ordinal or 0 for checkpoint in ladder.pending}
         custom = {op.type: counts[op.type] for op in engine.unknown if op.type in counts}
@@ -225,6 +225,10 @@ class _Engine:
                     self.context.record(op, Rule(id, "accepted", reason))
                 else:
                     self.blocked.append((op, Blocked(reason, f"If that is acceptable, pass --allow {id}.", id=id)))
+
+
+def _is_stamped(model: Model, release: Release) -> bool:
+    return model.version // 1000 == version_number(release) // 1000
 
 
 def _row_rule(dialect: str) -> Rule:

@@ -70,7 +70,8 @@ def _inferred(op_type: str, release: Release) -> Signature | None:
     newer = signature(op_type, next(other for other in _MEASURED if other > release))
     if older is not None and newer is not None:
         kinds = {name: older.attrs.get(name, kind) for name, kind in newer.attrs.items()}  # later readers widen them
-        return newer._replace(attrs=kinds, extras=older.defaults | newer.extras)
+        inputs = newer.inputs | {slot: flags for slot, flags in older.inputs.items() if slot not in newer.inputs and flags}
+        return newer._replace(inputs=inputs, attrs=kinds, extras=older.defaults | newer.extras)
     if older is not None:
         return older if release < history.dates("removed").get(op_type, OLDEST) else None
     return newer if release >= history.dates("added").get(op_type, LATEST) else None

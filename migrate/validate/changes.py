@@ -32,9 +32,7 @@ def validate_changes(
     evidence: dict[Op, Evidence] = {}
     seen: dict[Hashable, Evidence] = {}
     for op, taken in steps.items():
-        if any(step.rule.kind == "accepted" for step in taken):
-            evidence[op] = Evidence("unchecked", "it differs in a way that was accepted with --allow")
-        elif op.type in INTERFACE_OPS:
+        if op.type in INTERFACE_OPS:
             evidence[op] = Evidence("signature")
         elif not replacements[op] and not op.operands and before.constants.get(op.results[0]) is not None:
             evidence[op] = Evidence("signature", "it is checked with the op that now holds it")
@@ -42,6 +40,9 @@ def validate_changes(
             evidence[op] = Evidence("unchecked", "it can be run only as part of the whole model")
         else:
             evidence[op] = _check_once(OpCheck(op, replacements[op], before, after, devices), seen)
+        is_accepted = any(step.rule.kind == "accepted" for step in taken)
+        if is_accepted and evidence[op].status != "passed":
+            evidence[op] = Evidence("unchecked", "it differs in a way that was accepted with --allow")
     for op in source.walk():
         if op not in steps and _may_have_drifted(op, before.release, after.release):
             found = _check_once(OpCheck(op, replacements[op], before, after, devices), seen)
