@@ -144,7 +144,7 @@ def max_pool_with_index(
     return _max_with_index(xp, x, _cut(_windows(sizes, ksize, strides, paddings, **modes), sizes))
 
 
-@kernel("lp_pool2d", "pd_op.lp_pool2d", ignoring="exclusive pooling_type", domain={"x": positive})
+@kernel("lp_pool2d", "pd_op.lp_pool2d", ignoring="exclusive pooling_type global_pooling adaptive", domain={"x": positive})
 def lp_pool(
     xp: Any,
     x: Array,

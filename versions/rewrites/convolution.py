@@ -1,8 +1,8 @@
 """Convolutions."""
 
-from migrate.versions.rewrites.images import padded, pairs, resized, spatial_axes
-
 from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
+
+from .images import padded, pairs, resized, spatial_axes
 
 _FUSED = ("Bias", "ResidualData", "fuse_residual_connection", "fuse_activation", "fuse_alpha", "fuse_beta")
 

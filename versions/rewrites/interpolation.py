@@ -3,10 +3,10 @@
 import functools
 from typing import Any
 
-from migrate.versions.rewrites.images import as_float32, is_channels_last, resized, spatial_axes
-
-from migrate.rewriting import Builder, Number, OpView, Value, rewrite, stand_in, tensor
+from migrate.rewriting import Builder, Number, OpView, Value, rewrite, stand_in, tensor, translation
 from migrate.rewriting.sizes import Size, as_tensor, entries, larger, minus, positions
+
+from .images import as_float32, is_channels_last, resized, spatial_axes
 
 _FIRST_VERSIONS = "nearest_interp linear_interp bilinear_interp trilinear_interp bicubic_interp"
 # The weight of each neighbour, as a polynomial in the distance from the pixel below, highest power first.
@@ -117,13 +117,23 @@ def _size_depends_on_precision(op: OpView) -> bool:
     )
 
 
+def _has_float64_scale(op: OpView) -> bool:
+    resize = _Resize(op)
+    return resize.is_sized_by_scale and any(
+        as_float32(scale) != scale if size < 0 else int(size * scale) != int(size * as_float32(scale))
+        for size, scale in zip((resize.x.shape[axis] for axis in resize.axes), resize.scales)
+    )
+
+
 @rewrite(when=_size_depends_on_precision)
 def size_in_float32(b: Builder) -> Value:
     return b.again(OutSize=_joined(b, _Resize(b.op).sizes(b, "float32")))
 
 
+@translation(" ".join(f"pd_op.{name}" for name in _FIRST_VERSIONS.split()), when=_has_float64_scale)
 @rewrite(when=_size_depends_on_precision)
 def size_in_float64(b: Builder) -> Value:
+    """A scale that is narrowed to float32 could give another size, so the size is spelled out."""
     return b.again(OutSize=_joined(b, _Resize(b.op).sizes(b, "float64")))
 
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from migrate.versions.rewrites.images import is_channels_last
-
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, stand_in
 from migrate.rewriting.sizes import shape_of
+
+from .images import is_channels_last
 
 _BATCH_NORM_OPTIONS = ("is_test", "momentum", "epsilon", "data_layout", "use_global_stats", "trainable_statistics")
 

@@ -1,9 +1,9 @@
 """Padding ops that a target lacks."""
 
-from migrate.versions.rewrites.images import extended, is_channels_last, padded, resized, spatial_axes
-
 from migrate.rewriting import Blocked, Builder, Ints, Value, stand_in
 from migrate.rewriting.sizes import FAR, as_tensor, entries
+
+from .images import extended, is_channels_last, padded, resized, spatial_axes
 
 
 @stand_in("pad2d")

@@ -4,10 +4,10 @@ import functools
 import math
 from typing import Any
 
-from migrate.versions.rewrites.images import as_float32, padded, pairs, resized, spatial_axes
-
 from migrate.rewriting import Blocked, Builder, Ints, OpView, Value, rewrite, stand_in
 from migrate.rewriting.sizes import Size, as_tensor, entries, larger, minus, product
+
+from .images import as_float32, padded, pairs, resized, spatial_axes
 
 
 def _geometry(op: OpView) -> list[tuple[int, int, int, int]]:
@@ -91,7 +91,7 @@ def average_within_padding(b: Builder, x: Value, *, data_format: str) -> Value:
     return b.again(x=inner, paddings=paddings, padding_algorithm="EXPLICIT", exclusive=True)
 
 
-@stand_in("lp_pool2d", ignoring="exclusive pooling_type")
+@stand_in("lp_pool2d", ignoring="exclusive pooling_type global_pooling adaptive")
 def power_mean_pool(
     b: Builder, x: Value, *, norm_type: float, kernel_size: list[int], strides: list[int], data_format: str
 ) -> Value:

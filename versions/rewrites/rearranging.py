@@ -2,10 +2,10 @@
 
 import math
 
-from migrate.versions.rewrites.images import channels_first, in_layout, is_channels_last
-
 from migrate.rewriting import Builder, Value, rewrite, stand_in, tensor
 from migrate.rewriting.sizes import Size, dims_of, product
+
+from .images import channels_first, in_layout, is_channels_last
 
 
 def _part(b: Builder, size: Size, parts: int) -> Size:

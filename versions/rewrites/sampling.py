@@ -1,9 +1,9 @@
 """Sampling an image on a grid. Each rewrite finds the pixel coordinates that the op meant, and makes a grid of them."""
 
-from migrate.versions.rewrites.images import extended
-
 from migrate.rewriting import Blocked, Builder, Ints, OpView, Value, rewrite
 from migrate.rewriting.sizes import as_tensor, dims_of, entries, larger
+
+from .images import extended
 
 
 def _extents(b: Builder, x: Value, dtype: str) -> Value:

@@ -1,6 +1,6 @@
 """Layers of neural networks."""
 
-from migrate.rewriting import Builder, Value, translation
+from migrate.rewriting import Builder, Ints, Value, translation
 
 
 @translation("pd_op.deformable_conv", when=lambda op: not op.has("mask"))
@@ -21,3 +21,17 @@ def update_statistics_in_place(
     y, *_ = b.desc("batch_norm", data_layout=data_format, like=like, **inputs, **options)
     b.ops[-1].outputs |= {"MeanOut": [mean], "VarianceOut": [variance]}
     return y, mean if b.op.is_used("mean_out") else None, variance if b.op.is_used("variance_out") else None
+
+
+@translation("unpool")
+def unpool_of_maxima(b: Builder) -> Value:
+    """There has only ever been one `unpooling_type`, and PIR does not name it."""
+    return b.again(unpooling_type=None)
+
+
+@translation("pd_op.unpool")
+def name_unpooling_type(b: Builder, x: Value, indices: Value, *, output_size: Ints, padding: list[int]) -> Value:
+    """A ProgramDesc names the one `unpooling_type` that there is."""
+    window = {name: b.op.attr(name) for name in ("ksize", "strides", "data_format")}
+    sizes = {"output_size": output_size, "paddings": padding}
+    return b.desc("unpool", X=x, Indices=indices, unpooling_type="max", **sizes, **window)
