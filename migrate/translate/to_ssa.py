@@ -12,6 +12,7 @@ from migrate.graph import Block, Op, Value
 from migrate.rewriting.context import Context
 from migrate.rewriting.control_flow import by_position, split_yield
 from migrate.rewriting.dataflow import outer_reads, outer_writes, read_before_written, reads, writes
+from migrate.translate.boxed_lod import with_lod_boxed
 from migrate.translate.conform import conform
 
 _PASSING_ON = ("pd_op.while", "cf.yield")
@@ -28,7 +29,8 @@ def to_ssa(block: Block, context: Context) -> Block:
     saving = [_op(context, "assign_out_", {"x": [new], "output": [old]}, new) for new, old in state.items()]
     end = next((position for position, op in enumerate(ops) if op.type == "pd_op.fetch"), len(ops))
     ops = _threaded([*ops[:end], *saving, *ops[end:]])
-    return Block(_Renamer(context).ops(ops, ChainMap({old: value for value, old in state.items()})))
+    main = Block(_Renamer(context).ops(ops, ChainMap({old: value for value, old in state.items()})))
+    return with_lod_boxed(main, context)
 
 
 def _with_true_writes(block: Block, parameters: dict[str, Value]) -> Block:
