@@ -3,7 +3,10 @@
 from migrate.checkpoints.writer import Writer, tell_writer
 from migrate.errors import ReadError
 from migrate.formats import ModelFiles, read_model
-from migrate.graph import Model
+from migrate.graph import Model, Value
+from migrate.release import FIRST_WITH_SCALARS
+
+_MAY_GIVE_SCALARS = ("feed", "squeeze", "squeeze2", "unstack", "unbind", "reshape", "reshape2")
 
 
 def read(files: ModelFiles, stated_writer: str | None = None) -> tuple[Model, Writer]:
@@ -14,4 +17,18 @@ def read(files: ModelFiles, stated_writer: str | None = None) -> tuple[Model, Wr
     except ReadError as error:
         raise ReadError(f"{files.program}: {error}") from None
     model.release = writer.earliest
+    if writer.latest < FIRST_WITH_SCALARS:
+        _mark_unknown_shapes(model)
     return model, writer
+
+
+def _mark_unknown_shapes(model: Model) -> None:
+    """Before 2.5, no dims mean that nothing inferred them, except after the few ops that did give 0-D results."""
+    scalars: set[Value] = set()
+    for op in model.walk():
+        for value in op.results:
+            if value.dims == () and not value.persistable and value not in scalars:
+                if op.type in _MAY_GIVE_SCALARS or (op.operands and scalars.issuperset(op.operands)):
+                    scalars.add(value)
+                else:
+                    value.dims = (-1,)
