@@ -163,15 +163,6 @@ def edit_distance(
     return Ragged(xp.asarray(distances, "float32")), Ragged(xp.asarray([len(distances)], "int64"))
 
 
-@kernel("gather_tree", "pd_op.gather_tree", domain={"parents": indices(lambda draw: draw.shape[2])})
-def gather_tree(xp: Any, ids: Array, parents: Array) -> Array:
-    """Follows each beam of [step, batch, beam] back from its last step."""
-    out, beams = xp.empty_like(ids), xp.broadcast_to(xp.arange(ids.shape[2]), ids.shape[1:])
-    for step in reversed(range(len(ids))):
-        out[step], beams = xp.take_along_axis(ids[step], beams, 1), xp.take_along_axis(parents[step], beams, 1)
-    return out
-
-
 _SCHEMES = {"IOB": "BI", "IOE": "IE", "IOBES": "BIES", "plain": "S"}
 """The tags of each chunk type, in the order of their numbers: beginning, inside, end, single."""
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from migrate.kernels import Array, DType, Ragged, kernel
 from migrate.kernels.domains import Domain, Draw, indices, positive
-from migrate.kernels.sequences import as_many_sequences, from_lengths, joined, split
+from migrate.kernels.sequences import as_many_sequences, from_lengths, joined, sequence_pool, split
 
 _P1, _P2, _P3, _P4, _P5 = (
     0x9E3779B185EBCA87,
@@ -63,16 +63,15 @@ def cvm(xp: Any, x: Array, use_cvm: bool) -> Array:
     return xp.concatenate([shows, clicks - shows, x[:, 2:]], 1) if use_cvm else x[:, 2:]
 
 
-@kernel("add_position_encoding", "pd_op.add_position_encoding")
-def add_position_encoding(xp: Any, x: Ragged, alpha: float, beta: float) -> Ragged:
-    half, is_padded = x.data.shape[-1] // 2, x.data.ndim == 3
-    periods = 10000 ** (xp.arange(half) / (half - 1)) if half > 1 else xp.full(1, 10000)
-
-    def encoded(rows: Array) -> Array:
-        angles = xp.arange(len(rows))[:, None] / periods
-        return (alpha * rows + beta * xp.concatenate([xp.sin(angles), xp.cos(angles)], 1)).astype(rows.dtype)
-
-    return Ragged(xp.stack(list(map(encoded, x.data)))) if is_padded else joined(xp, list(map(encoded, split(x))))
+@kernel(
+    "fusion_seqpool_cvm_concat",
+    "pd_op.fusion_seqpool_cvm_concat",
+    ignoring="CVM cvm use_cvm",
+    domain={"x": lambda draw: [as_many_sequences(draw, np.abs(part.data), 3) for part in draw["x"]]},
+)
+def fusion_seqpool_cvm_concat(xp: Any, x: list[Ragged], pooltype: str, axis: int) -> Ragged:
+    pooled = xp.concatenate([cvm(xp, sequence_pool(xp, part, pooltype, 0).data, True) for part in x], axis)
+    return from_lengths(pooled, [1] * len(pooled))
 
 
 @kernel(

@@ -19,11 +19,12 @@ def _slots(text: str) -> dict[str, list[str]]:
 _READERS = _slots(
     """attention_lstm:X box_clip:Input chunk_eval:Label crf_decoding:Emission ctc_align:Input edit_distance:Hyps,Refs
     fused_embedding_fc_lstm:Ids fused_embedding_seq_pool:Ids fusion_gru:X fusion_lstm:X fusion_seqconv_eltadd_relu:X
-    fusion_seqpool_concat:X gru:Input linear_chain_crf:Emission,Label lod_rank_table:X lstm:Input lstmp:Input
+    fusion_seqpool_concat:X fusion_seqpool_cvm_concat:X
+    gru:Input linear_chain_crf:Emission,Label lod_rank_table:X lstm:Input lstmp:Input
     match_matrix_tensor:X,Y pyramid_hash:X sequence_concat:X sequence_conv:X sequence_enumerate:X sequence_erase:X
     sequence_expand:Y sequence_expand_as:Y sequence_pad:X sequence_pool:X sequence_reshape:X sequence_reverse:X
-    sequence_scatter:Ids sequence_slice:X sequence_softmax:X var_conv_2d:X,ROW,COLUMN distribute_fpn_proposals:FpnRois
-    psroi_pool:ROIs roi_align:ROIs roi_pool:ROIs"""
+    sequence_scatter:Ids sequence_slice:X sequence_softmax:X var_conv_2d:X,ROW,COLUMN sequence_topk_avg_pooling:X,ROW,COLUMN
+    distribute_fpn_proposals:FpnRois psroi_pool:ROIs roi_align:ROIs roi_pool:ROIs"""
 )
 """The inputs that must have a LoD, unless one of `_COUNTS` is given instead."""
 _COUNTS = ("Length", "InputLength", "HypsLength", "SeqLength", "RoisNum", "RoisLod", "boxes_num")
@@ -48,19 +49,22 @@ _ONCE_HANDED_ON = frozenset(
     unsqueeze""".split()  # noqa: SIM905
 )
 """They did in some release, but cannot be relied on."""
+_ROW_WISE = _HANDS_ON | _ONCE_HANDED_ON
 _OWN_NAMES = {"pd_op.matmul": "matmul", "pd_op.split_with_num": "split_with_num"}
 
 
 def carrying_lod(model: Model) -> dict[Op, set[Value]]:
     """The ops that hand a LoD on to one that reads it, or to the caller. Each comes with those of its results."""
     ops = list(model.walk())
-    wanted = {value for op in ops if not _has_counts(op) for value in _operands(op, _READERS)}
+    reading = {op_type for op_type in {op.type for op in ops} if _name(op_type) in _READERS}
+    readers = [op for op in ops if op.type in reading and not _has_counts(op)]
+    wanted = {value for op in readers for value in _operands(op, _READERS)}
     if not wanted:
         return {}
     wanted |= {value for op in ops for value in _operands(op, _MAY_READ) if value.lod_level}
     found = {}
     for op in reversed(ops):
-        if _name(op) in _HANDS_ON | _ONCE_HANDED_ON and (results := wanted.intersection(op.results)):
+        if _name(op.type) in _ROW_WISE and (results := wanted.intersection(op.results)):
             found[op] = results
             wanted.add(carrier(op))
     return found
@@ -76,16 +80,16 @@ def reached_by_lod(source: Value, ops: Sequence[Op]) -> set[Value]:
     """The values that surely have the LoD of `source` once these ops have run."""
     reached = {source}
     for op in ops:
-        is_handed_on = _name(op) in _HANDS_ON and carrier(op) in reached
-        is_put_back = _name(op) == "lod_reset" and not reached.isdisjoint(_operands(op, _MAY_READ))
+        is_handed_on = _name(op.type) in _HANDS_ON and carrier(op) in reached
+        is_put_back = _name(op.type) == "lod_reset" and not reached.isdisjoint(_operands(op, _MAY_READ))
         reached = reached.union(op.results) if is_handed_on or is_put_back else reached.difference(op.results)
     return reached
 
 
-def _name(op: Op) -> str:
+def _name(op_type: str) -> str:
     """As a ProgramDesc has it."""
-    row = rows().get(op.type)
-    return _OWN_NAMES.get(op.type) or (row.desc if row else op.type)
+    row = rows().get(op_type)
+    return _OWN_NAMES.get(op_type) or (row.desc if row else op_type)
 
 
 def _has_counts(op: Op) -> bool:
@@ -95,5 +99,5 @@ def _has_counts(op: Op) -> bool:
 def _operands(op: Op, table: dict[str, list[str]]) -> Iterator[Value]:
     row = rows().get(op.type)
     renamed = {old: new for new, old in row.inputs.items()} if row and op.type != row.desc else {}
-    for slot in table.get(_name(op), ()):
+    for slot in table.get(_name(op.type), ()):
         yield from op.inputs.get(renamed.get(slot, slot), ())

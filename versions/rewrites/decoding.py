@@ -1,9 +1,10 @@
 """Conditional random fields. Paddle 1.8 has only the old decoder, and Paddle 3 has lost the likelihood."""
 
 from migrate.rewriting import Builder, Value, stand_in, tensor
-from migrate.versions.rewrites.lod import Sequences, count_up_to
-from migrate.versions.rewrites.recurrent import scan, steps_of
-from migrate.versions.rewrites.sequences import unpadded
+
+from .lod import Sequences, count_up_to
+from .recurrent import scan, steps_of
+from .sequences import unpadded
 
 
 @stand_in("viterbi_decode")
@@ -40,7 +41,9 @@ def crf_cost_as_loop(
         return [totals, b.logsumexp(b.add(b.unsqueeze(totals, [2]), moves), axis=[1], keepdim=False)]
 
     zeros = b.full([sequences.count, transition.shape[1]], 0, emission.dtype)
-    _, (totals, _) = scan(b, steps_of(b, emission, sequences), step, [zeros, b.add(zeros, start)], lengths=sequences.lengths, kept=0)
+    _, (totals, _) = scan(
+        b, steps_of(b, emission, sequences), step, [zeros, b.add(zeros, start)], lengths=sequences.lengths, kept=0
+    )
     all_paths = b.logsumexp(b.add(totals, stop), axis=[1], keepdim=True)
     cost = b.subtract(all_paths, _path_scores(b, sequences, emission, label, transition))
     return {"LogLikelihood": b.multiply(cost, _flag(b, b.greater_than(sequences.lengths, 0), cost.dtype))}

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from migrate.rewriting import Blocked, Builder, Value, rewrite, stand_in
 from migrate.rewriting.control_flow import while_loop
-from migrate.versions.rewrites.lod import Sequences
-from migrate.versions.rewrites.sequences import padded, unpadded
+
+from .lod import Sequences
+from .sequences import padded, unpadded
 
 State = Sequence[Value]
 
@@ -98,7 +99,9 @@ def lstmp_as_loop(
         c = clipped(b.add(written, b.multiply(c, gate(f, c, 1))), cell_clip)
         projection = b.matmul(b.multiply(gate(o, c, 2), _activated(b, c, cell_activation)), proj_weight)
         # Paddle used the cell's activation here, whichever one the attribute named.
-        return clipped(_activated(b, projection, cell_activation) if proj_activation != "identity" else projection, proj_clip), c
+        return clipped(
+            _activated(b, projection, cell_activation) if proj_activation != "identity" else projection, proj_clip
+        ), c
 
     sequences = Sequences(b, input)
     initial = [

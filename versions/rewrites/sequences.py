@@ -6,7 +6,8 @@ from itertools import accumulate
 
 from migrate.errors import Blocked
 from migrate.rewriting import Builder, Value, stand_in, tensor
-from migrate.versions.rewrites.lod import Sequences, count_up_to, offsets_of, with_lod_of, with_offsets
+
+from .lod import Sequences, count_up_to, offsets_of, with_lod_of, with_offsets
 
 
 @stand_in("sequence_reverse")

@@ -1,8 +1,9 @@
 """Text matching ops that were removed. They treat each sequence as an image [channel, row, column] of its own size."""
 
 from migrate.rewriting import Builder, Value, stand_in
-from migrate.versions.rewrites.lod import Sequences, count_up_to
-from migrate.versions.rewrites.sequences import windows
+
+from .lod import Sequences, count_up_to
+from .sequences import windows
 
 _LOWEST_FLOAT = -3.4e38
 
@@ -63,7 +64,9 @@ def var_conv_by_gather(
 
 
 @stand_in("sequence_topk_avg_pooling")
-def topk_average_by_gather(b: Builder, x: Value, row: Value, column: Value, *, topks: list[int], channel_num: int) -> Value:
+def topk_average_by_gather(
+    b: Builder, x: Value, row: Value, column: Value, *, topks: list[int], channel_num: int
+) -> Value:
     """The rows of every channel are padded to one width, and the largest numbers of each averaged."""
     rows, columns, most = Sequences(b, row), Sequences(b, column), max(topks)
     start, height, width = (
