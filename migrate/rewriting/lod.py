@@ -17,14 +17,14 @@ def _slots(text: str) -> dict[str, list[str]]:
 
 
 _READERS = _slots(
-    """attention_lstm:X box_clip:Input chunk_eval:Label crf_decoding:Emission ctc_align:Input edit_distance:Hyps,Refs
-    fused_embedding_fc_lstm:Ids fused_embedding_seq_pool:Ids fusion_gru:X fusion_lstm:X fusion_seqconv_eltadd_relu:X
-    fusion_seqpool_concat:X fusion_seqpool_cvm_concat:X
-    gru:Input linear_chain_crf:Emission,Label lod_rank_table:X lstm:Input lstmp:Input
-    match_matrix_tensor:X,Y pyramid_hash:X sequence_concat:X sequence_conv:X sequence_enumerate:X sequence_erase:X
-    sequence_expand:Y sequence_expand_as:Y sequence_pad:X sequence_pool:X sequence_reshape:X sequence_reverse:X
-    sequence_scatter:Ids sequence_slice:X sequence_softmax:X var_conv_2d:X,ROW,COLUMN sequence_topk_avg_pooling:X,ROW,COLUMN
-    distribute_fpn_proposals:FpnRois psroi_pool:ROIs roi_align:ROIs roi_pool:ROIs"""
+    """attention_lstm:X box_clip:Input chunk_eval:Label crf_decoding:Emission ctc_align:Input
+    distribute_fpn_proposals:FpnRois edit_distance:Hyps,Refs fused_embedding_fc_lstm:Ids fused_embedding_seq_pool:Ids
+    fusion_gru:X fusion_lstm:X fusion_seqconv_eltadd_relu:X fusion_seqpool_concat:X fusion_seqpool_cvm_concat:X
+    gru:Input linear_chain_crf:Emission,Label lod_rank_table:X lstm:Input lstmp:Input match_matrix_tensor:X,Y
+    psroi_pool:ROIs pyramid_hash:X roi_align:ROIs roi_pool:ROIs sequence_concat:X sequence_conv:X sequence_enumerate:X
+    sequence_erase:X sequence_expand:Y sequence_expand_as:Y sequence_pad:X sequence_pool:X sequence_reshape:X
+    sequence_reverse:X sequence_scatter:Ids sequence_slice:X sequence_softmax:X sequence_topk_avg_pooling:X,ROW,COLUMN
+    var_conv_2d:X,ROW,COLUMN"""
 )
 """The inputs that must have a LoD, unless one of `_COUNTS` is given instead."""
 _COUNTS = ("Length", "InputLength", "HypsLength", "SeqLength", "RoisNum", "RoisLod", "boxes_num")

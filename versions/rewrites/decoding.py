@@ -10,7 +10,7 @@ from .sequences import unpadded
 @stand_in("viterbi_decode")
 def viterbi_as_crf_decoding(
     b: Builder, input: Value, transition: Value, length: Value, *, include_bos_eos_tag: bool
-) -> dict[str, Value | None]:
+) -> dict[str, Value]:
     """`crf_decoding` finds the same path, given the scores of the first and the last tag as two more rows."""
     if include_bos_eos_tag:
         ends = b.gather(transition, b.constant([transition.shape[0] - 1, transition.shape[0] - 2], "int32"), 0)
@@ -18,12 +18,15 @@ def viterbi_as_crf_decoding(
         ends = b.full([2, b.dim(transition, 1)], 0, transition.dtype)
     weights, lengths = b.concat([ends, transition], 0), b.reshape(length, [-1, 1])
     path = b.crf_decoding(input, weights, length=lengths, like=tensor("int64", *input.shape[:2]))
-    sequences = Sequences.of_lengths(b, length) if b.op.is_used("Scores") else None
-    scores = sequences and _path_scores(b, sequences, *(unpadded(b, x, sequences) for x in (input, path)), weights)
-    longest = b.cast(b.max(b.reshape(length, [-1]), axis=[0], keepdim=True), "int32")
     b.redeclare(b.op.output("Scores"), dtype=input.dtype)
     b.redeclare(b.op.output("Path"), dtype="int64", dims=[input.shape[0], -1])
-    return {"Scores": scores and b.reshape(scores, [-1]), "Path": b.slice(path, [0], [longest], axes=[1])}
+    longest = b.cast(b.max(b.reshape(length, [-1]), axis=[0], keepdim=True), "int32")
+    results = {"Path": b.slice(path, [0], [longest], axes=[1])}
+    if b.op.is_used("Scores"):
+        sequences = Sequences.of_lengths(b, length)
+        emission, tags = unpadded(b, input, sequences), unpadded(b, path, sequences)
+        results["Scores"] = b.reshape(_path_scores(b, sequences, emission, tags, weights), [-1])
+    return results
 
 
 @stand_in("linear_chain_crf")
