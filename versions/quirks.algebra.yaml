@@ -7,3 +7,11 @@
   op: [linear_v2]
   targets: ["3.3"]
   why: In a ProgramDesc, the shape inference of linear_v2 rejects a bias of the right size.
+
+- id: onednn-matmul
+  op: [pd_op.matmul]
+  targets: ["3.3"]
+  why: >-
+    The default predictor raises on a matmul of doubles that it tries to fuse, or one that transposes a
+    vector, and gives the product of two vectors shape [1].
+  rewrite: matmul_that_no_pass_knows

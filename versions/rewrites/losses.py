@@ -172,9 +172,10 @@ def squared_distance_by_arithmetic(b: Builder, x: Value, y: Value) -> tuple[Valu
 def mean_iou_by_counting(b: Builder, predictions: Value, labels: Value, *, num_classes: int) -> tuple[Value, ...]:
     """One-hot rows count the hits and misses of each class."""
     predicted, labelled = (b.cast(b.one_hot(b.reshape(x, [-1]), num_classes), "int64") for x in (predictions, labels))
+    mentions = b.add(b.sum(predicted, [0]), b.sum(labelled, [0]))
     correct = b.sum(b.multiply(predicted, labelled), [0])
-    union = b.sum(b.maximum(predicted, labelled), [0])
-    hits, sizes = b.cast(correct, "float32"), b.cast(union, "float32")
-    overlaps = b.sum(b.divide(hits, b.maximum(sizes, 1)), keepdim=True)
-    mean = b.divide(overlaps, b.sum(b.sign(sizes), keepdim=True))
+    union = b.subtract(mentions, correct)
+    overlaps = b.divide(b.cast(correct, "float32"), b.cast(b.maximum(union, 1), "float32"))
+    present = b.cast(b.greater_than(union, 0), "float32")
+    mean = b.divide(b.sum(overlaps, keepdim=True), b.sum(present, keepdim=True))
     return mean, b.cast(b.subtract(union, correct), "int32"), b.cast(correct, "int32")

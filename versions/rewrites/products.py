@@ -41,6 +41,16 @@ def matmul_with_vectors_as_matrices(
     return b.squeeze(product, lost[: product.rank - 1]) if lost else product
 
 
+def _is_beyond_onednn(op: OpView) -> bool:
+    x, y = op.input("x"), op.input("y")
+    return x.dtype == "float64" or (x.dtype == "float32" and (x.rank == y.rank == 1 or _transposes_vector(op)))
+
+
+@rewrite(when=_is_beyond_onednn)
+def matmul_that_no_pass_knows(b: Builder, x: Value, y: Value, *, transpose_x: bool, transpose_y: bool) -> Value:
+    return b.legacy_matmul(x, y, transpose_x and x.rank > 1, transpose_y and y.rank > 1, like=b.op.output())
+
+
 @stand_in("mul")
 @translation("mul")
 def mul_as_matmul(b: Builder, x: Value, y: Value, *, x_num_col_dims: int, y_num_col_dims: int) -> Value:
@@ -63,13 +73,24 @@ def matmul_then_scale(b: Builder, x: Value, y: Value, *, transpose_x: bool, tran
 @stand_in("matmul_v2")
 def matmul_v2_as_matmul(b: Builder, x: Value, y: Value, *, trans_x: bool, trans_y: bool) -> Value:
     """The older `matmul` does the same for floats, once their batch axes are equal."""
-    dtype = x.dtype
-    if is_integer(dtype):
-        x, y = b.cast(x, "float64"), b.cast(y, "float64")
+    trans_x, trans_y = trans_x and x.rank > 1, trans_y and y.rank > 1
+    if is_integer(x.dtype):
+        return _integer_product(b, _transposed(b, x, trans_x), _transposed(b, y, trans_y))
     if min(x.rank, y.rank) > 2:
         x, y = _with_batch_of(b, x, y), _with_batch_of(b, y, x)
-    like = tensor(x.dtype, *b.op.output().shape)
-    return b.cast(b.legacy_matmul(x, y, trans_x and x.rank > 1, trans_y and y.rank > 1, like=like), dtype)
+    return b.legacy_matmul(x, y, trans_x, trans_y, like=b.op.output())
+
+
+def _transposed(b: Builder, x: Value, is_wanted: bool) -> Value:
+    return b.transpose(x, [*range(x.rank - 2), x.rank - 1, x.rank - 2]) if is_wanted else x
+
+
+def _integer_product(b: Builder, x: Value, y: Value) -> Value:
+    """Every term is spelled out, since floats would round large sums."""
+    if y.rank == 1:
+        return dot_as_sum(b, x, y)
+    terms = b.multiply(b.unsqueeze(x, [x.rank]), b.unsqueeze(y, [y.rank - 2]) if x.rank > 1 else y)
+    return b.cast(b.sum(terms, [terms.rank - 2]), x.dtype)
 
 
 def _with_batch_of(b: Builder, x: Value, other: Value) -> Value:
