@@ -121,8 +121,9 @@ class _Engine:
         if op.blocks:
             stored, op = op.stored, op.copy()
             op.blocks, op.stored = [self.block(block) for block in op.blocks], stored
-        op = with_forward_values(op, self.context)
-        return conform(op, self.context)
+        settled = conform(with_forward_values(op, self.context), self.context)
+        self.context.made_by.update((value, new) for new in settled for value in new.results)
+        return settled
 
     def advance(self, op: Op, lineage: tuple[Rewrite, ...]) -> tuple[list[Op] | None, Rewrite | None]:
         """What the op becomes in one step, or None once it has arrived."""

@@ -35,6 +35,8 @@ class Context:
         self.steps: dict[Op, list[Step]] = defaultdict(list)
         """By the source op that they were taken for."""
         self.used = {value for op in source.walk() for value in op.operands}
+        self.made_by: dict[Value, Op] = {}
+        """The settled op that last wrote each value so far."""
         self._numbers = itertools.count()
 
     @cached_property
