@@ -62,3 +62,10 @@ def binary_with_activation(xp: Any, x: Array, y: Array, functor_list: list[str],
     if outer in _BINARY:
         return getattr(xp, _BINARY[outer])(x, _UNARY[inner](xp, y, scale))
     return _UNARY[outer](xp, getattr(xp, _BINARY[inner])(x, y), scale)
+
+
+@kernel("fused_softmax_mask", "pd_op.fused_softmax_mask")
+def masked_softmax(xp: Any, x: Array, mask: Array) -> Array:
+    scores = x + mask
+    powers = xp.exp(scores - scores.max(-1, keepdims=True))
+    return powers / powers.sum(-1, keepdims=True)

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from migrate.kernels import Array, kernel
-from migrate.kernels.domains import Domain, Draw, between, positive
+from migrate.kernels import Array, NoKernel, kernel
+from migrate.kernels.domains import Domain, Draw, between, indices, positive
 from migrate.kernels.products import as_matrix
 
 _LARGEST_LOSS = 1e20
+_CENTRES = indices(lambda draw: len(draw["centers"]))
 _PROBABILITIES = between(0.02, 0.98)
 
 
@@ -203,3 +204,25 @@ def margin_rank_loss(xp: Any, x1: Array, x2: Array, label: Array, margin: float)
 def squared_distance(xp: Any, x: Array, y: Array) -> tuple[Array, Array]:
     difference = as_matrix(x, 1) - as_matrix(y, 1)
     return (difference**2).sum(1, keepdims=True), difference
+
+
+@kernel("center_loss -> Loss, SampleCenterDiff", ignoring="CenterUpdateRate cluster_num", domain={"label": _CENTRES})
+def center_loss(xp: Any, x: Array, label: Array, centers: Array, need_update: bool) -> tuple[Array, Array]:
+    if need_update:
+        raise NoKernel("it moves its centres, as in training")
+    distances, difference = squared_distance(xp, x, centers[label.ravel()])
+    return distances / 2, difference
+
+
+@kernel(
+    "hierarchical_sigmoid",
+    "pd_op.hsigmoid_loss",
+    domain={"label": indices(lambda draw: draw["num_classes"])},
+)
+def hierarchical_sigmoid(xp: Any, x: Array, label: Array, w: Array, bias: Array | None, num_classes: int) -> Array:
+    """The classes are the leaves of a binary heap. Short paths are padded with logits of 0."""
+    nodes = (label.reshape(-1, 1) + num_classes) >> xp.arange((num_classes - 1).bit_length())
+    parents, is_on_path = xp.maximum(nodes // 2 - 1, 0), nodes > 1
+    logits = (w[parents] * x[:, None]).sum(-1) + (0 if bias is None else bias.ravel()[parents])
+    logits = xp.clip(logits, -40, 40) * is_on_path
+    return (_softplus(xp, logits) - logits * (nodes % 2 == 1)).sum(1, keepdims=True)

@@ -5,6 +5,7 @@ from functools import reduce
 from typing import Any
 
 from migrate.kernels import Array, kernel
+from migrate.release import Release
 
 _FIRST_AXIS_OF_THREE = 9
 
@@ -62,7 +63,9 @@ def multi_dot(xp: Any, x: list[Array]) -> Array:
 
 
 @kernel("addmm", "pd_op.addmm", "baddbmm", "pd_op.baddbmm")
-def addmm(xp: Any, input: Array, x: Array, y: Array, alpha: float, beta: float) -> Array:
+def addmm(xp: Any, release: Release, input: Array, x: Array, y: Array, alpha: float, beta: float) -> Array:
+    if input.ndim == 1 and release < (2, 4):
+        raise ValueError("the addend must be a matrix")
     product = x @ y
     return _scaled(product, alpha) + _scaled(xp.broadcast_to(input, product.shape), beta)
 
@@ -98,8 +101,21 @@ def cross(xp: Any, x: Array, y: Array, axis: int) -> Array:
     return xp.cross(x, y, axis=axis)
 
 
-@kernel("einsum(x=Operands)", "pd_op.einsum")
+@kernel("einsum(x=Operands)", "pd_op.einsum", since="3.0")
 def einsum(xp: Any, x: list[Array], equation: str) -> Array:
+    if "..." in equation:
+        raise ValueError("every axis needs a name")
+    return xp.einsum(equation, *x, optimize=True)
+
+
+@kernel("einsum(x=Operands)", until="3.0")
+def einsum_with_ellipsis(xp: Any, x: list[Array], equation: str) -> Array:
+    named = set()
+    for subscripts, operand in zip(equation.partition("->")[0].split(","), x):
+        before, _, after = subscripts.partition("...")
+        named |= {*zip(before, operand.shape), *zip(after[::-1], operand.shape[::-1])}
+    if len(dict(named)) < len(named):
+        raise ValueError("only the axes under an ellipsis broadcast")
     return xp.einsum(equation, *x, optimize=True)
 
 

@@ -21,3 +21,9 @@ def general_fused_activation(
 ) -> Value:
     """It is the general op under a name of its own."""
     return b.fused_elemwise_activation(x, y, functor_list, axis, scale, like=b.op.output())[0]
+
+
+@stand_in("fused_softmax_mask")
+def softmax_after_mask(b: Builder, x: Value, mask: Value) -> Value:
+    """It is a softmax of a sum."""
+    return b.softmax(b.add(x, mask), -1)

@@ -168,6 +168,15 @@ def squared_distance_by_arithmetic(b: Builder, x: Value, y: Value) -> tuple[Valu
     return row_sums(b, b.square(difference)), difference
 
 
+@stand_in(
+    "center_loss", when=lambda op: not op.attr("need_update"), ignoring="CenterUpdateRate cluster_num need_update"
+)
+def center_loss_by_arithmetic(b: Builder, x: Value, label: Value, centers: Value) -> dict[str, Value]:
+    """It is half the squared distance of each row from the centre of its class."""
+    distances, difference = squared_distance_by_arithmetic(b, x, b.gather(centers, b.reshape(label, [-1]), 0))
+    return {"Loss": b.scale(distances, 0.5), "SampleCenterDiff": difference}
+
+
 @stand_in("mean_iou")
 def mean_iou_by_counting(b: Builder, predictions: Value, labels: Value, *, num_classes: int) -> tuple[Value, ...]:
     """One-hot rows count the hits and misses of each class."""
