@@ -1,5 +1,6 @@
 """The first step of everything: a model, and the release whose meaning it has."""
 
+from migrate.catalog.declarations import correct_declarations
 from migrate.checkpoints.writer import Writer, tell_writer
 from migrate.errors import ReadError
 from migrate.formats import ModelFiles, read_model
@@ -12,6 +13,7 @@ _MAY_GIVE_SCALARS = ("feed", "squeeze", "squeeze2", "unstack", "unbind", "reshap
 def read(files: ModelFiles, stated_writer: str | None = None) -> tuple[Model, Writer]:
     """Where several releases may have written it, the model has the meaning that the earliest gave it."""
     model = read_model(files)
+    correct_declarations(model)
     try:
         writer = tell_writer(model, stated_writer)
     except ReadError as error:

@@ -1,0 +1,57 @@
+"""Results whose types Paddle declares wrongly. Its executors never look, but rewrites and PIR rely on them."""
+
+from migrate.graph import Model, Op, Value
+
+_UNKNOWN_ROWS = {
+    "Out": "multiclass_nms multiclass_nms2 matrix_nms locality_aware_nms retinanet_detection_output",
+    "Index": "multiclass_nms2 matrix_nms",
+    "FpnRois": "collect_fpn_proposals",
+    "fpn_rois": "pd_op.collect_fpn_proposals",
+}
+"""By slot: the ops that declare a guess at the number of rows."""
+_TRUE_DTYPES = {
+    **dict.fromkeys(("multiclass_nms2", "multiclass_nms3"), {"Index": "int32", "NmsRoisNum": "int32"}),
+    **dict.fromkeys(("generate_proposals", "generate_proposals_v2"), {"RpnRoisLod": "int64", "RpnRoisNum": "int32"}),
+    "matrix_nms": {"Index": "int32", "RoisNum": "int32"},
+    "roi_pool": {"Argmax": "int64"},
+    "collect_fpn_proposals": {"RoisNum": "int32"},
+    "distribute_fpn_proposals": {"MultiLevelRoIsNum": "int32"},
+    "pd_op.generate_proposals": {"rpn_rois_num": "int32"},
+    "pd_op.collect_fpn_proposals": {"rois_num": "int32"},
+}
+_OPS = {*_TRUE_DTYPES, *" ".join(_UNKNOWN_ROWS.values()).split()}
+
+
+def correct_declarations(model: Model) -> None:
+    """Corrects those results in place, and the values further on that inherited the mistake."""
+    ops = list(model.walk())
+    first = next((position for position, op in enumerate(ops) if op.type in _OPS), len(ops))
+    guessed_rows: dict[Value, int] = {}
+    false_dtypes: dict[Value, str] = {}
+    for op in ops[first:]:
+        _inherit(op, guessed_rows, false_dtypes)
+        for slot, values in op.outputs.items() if op.type in _OPS else ():
+            for value in values:
+                if op.type in _UNKNOWN_ROWS.get(slot, "").split() and value.rank and value.shape[0] > 0:
+                    guessed_rows[value], value.dims = value.shape[0], (-1, *value.shape[1:])
+                if dtype := _TRUE_DTYPES.get(op.type, {}).get(slot):
+                    if dtype != value.dtype:
+                        false_dtypes[value] = value.dtype
+                    value.dtype, value.dims = dtype, value.dims or (-1,)
+
+
+def _inherit(op: Op, guessed_rows: dict[Value, int], false_dtypes: dict[Value, str]) -> None:
+    source = next(iter(op.inputs.get("X") or op.inputs.get("Input") or op.operands), None)
+    guesses = [guessed_rows[value] for value in op.operands if value in guessed_rows]
+    for value in op.results:
+        if value.kind != "tensor":
+            continue
+        if value.rank and value.shape[0] > 0 and any(value.shape[0] % rows == 0 for rows in guesses):
+            if op.type.removeprefix("pd_op.") != "shape":
+                guessed_rows[value], value.dims = value.shape[0], (-1, *value.shape[1:])
+        elif guesses and value.shape[:1] == (-1,):
+            guessed_rows[value] = guesses[0]
+        if source in false_dtypes and value.dtype == false_dtypes[source] and not op.type.endswith("cast"):
+            false_dtypes[value], value.dtype = value.dtype, source.dtype
+        if source and source.dims == (-1,) and not value.dims and op.type == "scale":
+            value.dims = source.dims
