@@ -10,11 +10,15 @@
 
 - op: conv2d
   version:
-    - checkpoint: A bias, a residual or an activation that was fused into it for oneDNN now needs an op of its own.
+    - checkpoint: A bias or a residual that was fused into it for oneDNN now needs an op of its own.
       since: "2.5"
       evidence: 1.8.5 adds the bias and 2.6.2 ignores it. The date between them is a guess.
       action:
         - rewrite: unfuse_convolution
+    - checkpoint: The oneDNN kernel still applied a fused activation, which PIR has no place for.
+      since: "3.0"
+      action:
+        - rewrite: unfuse_activation
 
 - op: [conv2d_transpose, conv3d_transpose, depthwise_conv2d_transpose]
   version:

@@ -1,5 +1,6 @@
 """Convolutions."""
 
+from migrate.release import OLDEST
 from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
 
 from .images import padded, pairs, resized, spatial_axes
@@ -29,11 +30,19 @@ def unfuse_convolution(
     out = b.again(**dict.fromkeys(_FUSED))
     if not use_mkldnn:
         return out
+    if bias and b.context.writer > OLDEST:
+        reason = "a bias is fused into it, which Paddle 1.8 adds and 2.6 ignores; it is not known which its writer did"
+        b.concede("fused-bias", f"{reason}, and allowing this keeps the bias")
     if bias:
         out = b.add(out, b.reshape(bias, [1, -1, 1, 1]))
     if fuse_residual_connection:
         out = b.add(out, residual_data)
     return _activated(b, out, fuse_activation, fuse_alpha) if fuse_activation else out
+
+
+@rewrite(when=lambda op: op.attr("fuse_activation") and op.attr("use_mkldnn"))
+def unfuse_activation(b: Builder, *, fuse_activation: str, fuse_alpha: float = 0.0) -> Value:
+    return _activated(b, b.again(**dict.fromkeys(_FUSED)), fuse_activation, fuse_alpha)
 
 
 def _activated(b: Builder, x: Value, activation: str, alpha: float) -> Value:

@@ -52,6 +52,13 @@ def group_norm_of_image(b: Builder, x: Value, *, data_layout: str) -> Value:
     return b.reshape(b.again(X=image, like=image), shape_of(b, x))
 
 
+@rewrite(when=lambda op: op.attr("begin_norm_axis") < op.input("x").rank - 1)
+def layer_norm_of_rows(b: Builder, x: Value, *, begin_norm_axis: int) -> Value:
+    rows = b.flatten(x, begin_norm_axis, x.rank - 1)
+    sizes = [*[0] * begin_norm_axis, *(b.dim(x, axis) for axis in range(begin_norm_axis, x.rank))]
+    return b.reshape(b.again(x=rows, like=rows), sizes)
+
+
 @stand_in("data_norm", ignoring="epsilon summary_decay_rate sync_stats data_layout")
 def data_norm_as_arithmetic(
     b: Builder,

@@ -91,6 +91,31 @@ def average_within_padding(b: Builder, x: Value, *, data_format: str) -> Value:
     return b.again(x=inner, paddings=paddings, padding_algorithm="EXPLICIT", exclusive=True)
 
 
+def _rounds_up_unevenly(op: OpView) -> bool:
+    is_sliding = (
+        not op.attr("adaptive") and not op.attr("global_pooling") and op.attr("padding_algorithm") == "EXPLICIT"
+    )
+    return op.attr("ceil_mode") and is_sliding and len(set(op.attr("paddings"))) > 1
+
+
+@rewrite(when=_rounds_up_unevenly)
+def round_up_by_padding(b: Builder, *, paddings: list[int], strides: list[int]) -> Value:
+    margins = zip(pairs(paddings, len(strides)), strides)
+    return b.again(ceil_mode=False, paddings=[n for (before, after), s in margins for n in (before, after + s - 1)])
+
+
+def _overhangs_at_usual_sizes(op: OpView) -> bool:
+    margins = _margins(op) if _counts_overhang(op) else None
+    if margins is None or any(after < before for before, after in margins):
+        return False
+    return op.attr("ceil_mode") or any(after > before for before, after in margins)
+
+
+@rewrite(when=_overhangs_at_usual_sizes)
+def average_of_padded_image(b: Builder, x: Value, *, data_format: str) -> Value:
+    return average_within_padding(b, x, data_format=data_format)
+
+
 @stand_in("lp_pool2d", ignoring="exclusive pooling_type global_pooling adaptive")
 def power_mean_pool(
     b: Builder, x: Value, *, norm_type: float, kernel_size: list[int], strides: list[int], data_format: str

@@ -1,6 +1,6 @@
 """Layers of neural networks."""
 
-from migrate.rewriting import Builder, Ints, Value, translation
+from migrate.rewriting import Builder, Ints, Value, tensor, translation
 
 
 @translation("pd_op.deformable_conv", when=lambda op: not op.has("mask"))
@@ -35,3 +35,15 @@ def name_unpooling_type(b: Builder, x: Value, indices: Value, *, output_size: In
     window = {name: b.op.attr(name) for name in ("ksize", "strides", "data_format")}
     sizes = {"output_size": output_size, "paddings": padding}
     return b.desc("unpool", X=x, Indices=indices, unpooling_type="max", **sizes, **window)
+
+
+@translation("batch_norm", ignoring="MomentumTensor")
+def batch_norm_in_place(
+    b: Builder, x: Value, mean: Value, variance: Value, scale: Value | None, bias: Value | None, *, data_layout: str
+) -> Value:
+    """PIR's `batch_norm_` updates the running statistics as this op does, and is the form that the predictor fuses."""
+    names = ("is_test", "momentum", "epsilon", "use_global_stats", "trainable_statistics")
+    options = {name: b.op.attr(name) for name in names}
+    like = (b.op.output("Y"), mean, variance, mean, variance, tensor("uint8", -1))
+    y, *_ = b.batch_norm_(x, mean, variance, scale, bias, data_format=data_layout, like=like, **options)
+    return y
