@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 
@@ -11,6 +12,7 @@ class Release(NamedTuple):
     minor: int
 
     @classmethod
+    @cache
     def parse(cls, text: str) -> Release:
         match = re.fullmatch(r"v?(\d{1,3})\.(\d{1,3})(\.\d+)?", text.strip())
         if not match:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 HERE = Path(__file__).parent
 NOT_FOR_SAVED_MODELS = re.compile(r"_grad|_sp_?$|_sr_?$|^(pd_op\.)?sparse_(?!attention)|_xpu_?$|_p$")
@@ -87,9 +88,17 @@ def mapping(dump: Table) -> Table:
     return signatures({op: row for op, row in rows.items() if row})
 
 
+def compile_proto() -> None:
+    """Keeps the one file's descriptor, which loads without the classes for a set of them."""
+    compiled = HERE / "program.binpb"
+    subprocess.run(
+        [sys.executable, "-m", "grpc_tools.protoc", f"-I{HERE}", f"-o{compiled}", "program.proto"], check=True
+    )
+    compiled.write_bytes(FileDescriptorSet.FromString(compiled.read_bytes()).file[0].SerializeToString())
+
+
 def main(pythons: list[str]) -> None:
-    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{HERE}", f"-o{HERE / 'program.binpb'}", "program.proto"]
-    subprocess.run(protoc, check=True)
+    compile_proto()
     dumps = sorted(map(dump_of, pythons), key=lambda dump: dump["release"])
     for dump in dumps:
         release = "{}.{}".format(*dump["release"])

@@ -4,9 +4,11 @@ import sys
 
 import pytest
 
+from migrate.catalog import data
 from migrate.checkpoints import user_rules
-from migrate.checkpoints.rule_file import read_rules
-from migrate.checkpoints.yaml_text import literal
+from migrate.checkpoints.cpp_literals import literal
+from migrate.checkpoints.rule_file import built_in_checkpoints
+from migrate.checkpoints.user_file import read_rules
 from migrate.errors import RuleError
 from tests.support.graphs import checkpoint, convert, only, unary, written
 
@@ -104,6 +106,19 @@ def test_with_since_a_wrong_rule_is_applied_and_caught(type, name, value, format
     assert blocked.id == "mismatch"
     assert f"{type}@3.0" in blocked.reason
     assert not (tmp_path / "new").exists()
+
+
+def test_the_built_in_file_means_the_same_under_the_strict_reader():
+    files = sorted(data.folder("versions").glob("op_version*.yaml"))
+    assert repr([checkpoint for file in files for checkpoint in read_rules(file)]) == repr(built_in_checkpoints())
+
+
+def test_a_damaged_cache_of_the_built_in_rules_is_ignored(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    parsed = data.versions.__wrapped__("enums")
+    (kept,) = (path for path in tmp_path.rglob("*") if path.is_file())
+    kept.write_bytes(kept.read_bytes()[:-9])
+    assert data.versions.__wrapped__("enums") == parsed
 
 
 PLUGIN = '''

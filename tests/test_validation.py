@@ -70,7 +70,7 @@ def test_identical_ops_run_once(tmp_path, monkeypatch):
 
 def test_dynamic_dimensions_get_distinct_sizes_above_one():
     declared = [(-1, -1, -1, -1)] * 2
-    first, second = next(shapes.trials(declared, declared, [])).shapes
+    first, second = next(shapes.trials(declared, []))
     assert first == second
     assert len(set(first)) == 4
     assert min(first) > 1

@@ -41,8 +41,7 @@ def stamps(paths: Iterable[str | Path]) -> Stamps:
 
 class State:
     def __init__(self, request: Request) -> None:
-        home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
-        self._folder = Path(home, "paddle-migrate", f"batch-{STATE_VERSION}")
+        self._folder = data.cache_folder() / f"batch-{STATE_VERSION}"
         options = {name: value for name, value in request.options.items() if name != "force"}
         self._settings = _digest([request.to, options, stamps(map(Path, request.options.get("rules", ()))), _tool()])
         self._neighbours = cache(_shared_files)

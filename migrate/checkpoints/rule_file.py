@@ -1,23 +1,18 @@
-"""Reads checkpoints from files in the format of `op_version.yaml`."""
+"""The format of `op_version.yaml`: from its parsed entries to checkpoints."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
-
-import yaml
 
 from migrate.catalog import data
 from migrate.catalog.releases import known_release
 from migrate.checkpoints import actions
 from migrate.checkpoints.actions import Action
-from migrate.checkpoints.yaml_text import Entry, Mistake, literal, load_yaml
-from migrate.errors import RuleError, UsageError
+from migrate.checkpoints.cpp_literals import literal
+from migrate.errors import UsageError
 from migrate.release import OLDEST, Release
 from migrate.rewriting import registry
 from migrate.rewriting.context import Rule
-
-LARGEST_RULE_FILE = 1 << 20
 
 
 class Checkpoint(NamedTuple):
@@ -29,29 +24,23 @@ class Checkpoint(NamedTuple):
     """Set where the entry has no `since`: it is pending while a model's op version map holds a lower number."""
 
 
+Entry = dict[Any, Any]
+
+
+class Mistake(Exception):
+    def __init__(self, entry: Entry | None, message: str) -> None:
+        super().__init__(f"{getattr(entry, 'line', 1)}: {message}")
+
+
 @cache
 def built_in_checkpoints() -> list[Checkpoint]:
     files = sorted(data.folder("versions").glob("op_version*.yaml"))
-    return [checkpoint for file in files for checkpoint in read_rules(file, is_ours=True)]
+    return [checkpoint for file in files for checkpoint in checkpoints_in(data.versions(file.stem))]
 
 
-def read_rules(path: Path, is_ours: bool = False) -> list[Checkpoint]:
+def checkpoints_in(document: Any) -> list[Checkpoint]:
     registry.load()
-    try:
-        if path.stat().st_size > LARGEST_RULE_FILE:
-            raise RuleError(f"{path}: it is larger than the limit for a rule file, {LARGEST_RULE_FILE >> 20} MiB")
-        entries = load_yaml(path.read_bytes(), is_ours) or []
-        return [checkpoint for entry in _entries(entries, None, "the file") for checkpoint in _checkpoints(entry)]
-    except OSError as error:
-        raise RuleError(f"{path}: {error.strerror}") from None
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise RuleError(f"{path}:{line}: it is not valid YAML: {error.problem}") from None
-    except Mistake as mistake:
-        raise RuleError(f"{path}:{mistake}") from None
-    # PyYAML lets these escape for a bad date or tag, or for deep nesting.
-    except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError, RecursionError) as error:
-        raise RuleError(f"{path}: it is not valid YAML: {error}") from None
+    return [checkpoint for entry in _entries(document, None, "the file") for checkpoint in _checkpoints(entry)]
 
 
 def _checkpoints(entry: Entry) -> Iterable[Checkpoint]:
@@ -147,7 +136,7 @@ _VERBS: dict[str, _Verb] = {
 
 
 def _entries(items: Any, parent: Entry | None, what: str) -> list[Entry]:
-    if not isinstance(items, list) or not all(isinstance(item, Entry) for item in items):
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise Mistake(parent, f"{what} must be a list, each item of which starts with `- name: value`")
     return items
 

@@ -11,7 +11,7 @@ from migrate.catalog.targets import Target
 from migrate.checkpoints import actions
 from migrate.checkpoints.actions import Action
 from migrate.checkpoints.ladder import Ladder
-from migrate.checkpoints.rule_file import Checkpoint, built_in_checkpoints, read_rules
+from migrate.checkpoints.rule_file import Checkpoint, built_in_checkpoints
 from migrate.errors import RuleError
 from migrate.graph import DESC, Model
 
@@ -43,6 +43,8 @@ def ladder_for(model: Model, target: Target, paths: Sequence[Path]) -> tuple[Lad
         load_plugins()
     if not paths:
         return built_in_ladder(), []
+    from migrate.checkpoints.user_file import read_rules  # and with it the YAML parser
+
     dated, pending, notes = list(built_in_checkpoints()), [], []
     for checkpoint in (checkpoint for path in paths for checkpoint in read_rules(path)):
         if checkpoint.ordinal is None:

@@ -1,5 +1,6 @@
 """Argument parsing only: every command is one call of the public API."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -50,6 +51,7 @@ def _before_any_command(
 
 
 def main() -> None:
+    gc.set_threshold(200_000, 50, 50)  # a graph is many small objects that all live to the end
     prepare_streams()
     try:
         app()
@@ -59,3 +61,5 @@ def main() -> None:
     except Exception as error:
         sys.excepthook(type(error), error, error.__traceback__)
         sys.exit(2)  # Python's own status would be 1, which here means an honest refusal
+    finally:
+        gc.freeze()  # so that the interpreter does not search them for cycles on its way out

@@ -9,7 +9,8 @@ from migrate.catalog.mapping import rows
 from migrate.catalog.signatures import nearest_signature
 from migrate.catalog.targets import all_quirks
 from migrate.checkpoints import actions
-from migrate.checkpoints.rule_file import built_in_checkpoints, read_rules
+from migrate.checkpoints.rule_file import built_in_checkpoints
+from migrate.checkpoints.user_file import read_rules
 from migrate.checkpoints.user_rules import load_plugins
 from migrate.errors import UsageError
 from migrate.report.words import brief, short_name

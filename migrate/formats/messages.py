@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf import descriptor_pool, message_factory
 
 from migrate.catalog import data
 
 # A private pool, because the default one may already hold Paddle's own definitions.
 _pool = descriptor_pool.DescriptorPool()
-_files = descriptor_pb2.FileDescriptorSet.FromString((data.folder("schemas") / "program.binpb").read_bytes())
-_pool.Add(_files.file[0])
+_pool.AddSerializedFile((data.folder("schemas") / "program.binpb").read_bytes())
 
 Program: Any = message_factory.GetMessageClass(_pool.FindMessageTypeByName("migrate.Program"))
 TensorDesc: Any = message_factory.GetMessageClass(_pool.FindMessageTypeByName("migrate.TensorDesc"))

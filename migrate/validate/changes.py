@@ -1,7 +1,7 @@
 """Default validation: evidence for every op that a migration changed."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from migrate.formats import decode_program
 from migrate.graph import Block, Model, Op
@@ -15,7 +15,7 @@ from migrate.validate.control_flow import is_control_flow
 from migrate.validate.devices import Device
 from migrate.validate.evidence import Evidence
 from migrate.validate.excerpt import check_control_flow
-from migrate.validate.one_op import OpCheck, Side
+from migrate.validate.one_op import OpChecks, Side
 from migrate.validate.whole_model import check_whole
 
 _LARGEST_WHOLE_MODEL = 64 << 20
@@ -30,7 +30,7 @@ def validate_changes(
     before, after = _side(source), _side(written)
     replacements = _by_origin(written.main)
     evidence: dict[Op, Evidence] = {}
-    seen: dict[Hashable, Evidence] = {}
+    checks = OpChecks(before, after, devices)
     for op, taken in steps.items():
         if op.type in INTERFACE_OPS:
             evidence[op] = Evidence("signature")
@@ -39,13 +39,13 @@ def validate_changes(
         elif is_control_flow(op) or not replacements[op]:
             evidence[op] = Evidence("unchecked", "it can be run only as part of the whole model")
         else:
-            evidence[op] = _check_once(OpCheck(op, replacements[op], before, after, devices), seen)
+            evidence[op] = checks.check(op, replacements[op])
         is_accepted = any(step.rule.kind == "accepted" for step in taken)
         if is_accepted and evidence[op].status != "passed":
             evidence[op] = Evidence("unchecked", "it differs in a way that was accepted with --allow")
     for op in source.walk():
         if op not in steps and _may_have_drifted(op, before.release, after.release):
-            found = _check_once(OpCheck(op, replacements[op], before, after, devices), seen)
+            found = checks.check(op, replacements[op])
             evidence |= {op: found} if found.status == "failed" else {}
     flow = [op for op, found in evidence.items() if is_control_flow(op) and _may_run_whole(found)]
     if flow and all(found.status != "failed" for found in evidence.values()):
@@ -71,17 +71,6 @@ def _may_have_drifted(op: Op, writer: Release, target: Release) -> bool:
 
 def _may_run_whole(evidence: Evidence) -> bool:
     return not evidence.note.startswith(("there is no kernel", "the kernel for", "it differs"))
-
-
-def _check_once(check: OpCheck, seen: dict[Hashable, Evidence]) -> Evidence:
-    if found := seen.get(small := check.identity(is_shrunk=True)):
-        return found
-    exact = small if check.small == check.declared else check.identity(is_shrunk=False)
-    if exact not in seen:
-        seen[exact], was_shrunk = check.run()
-        if was_shrunk:
-            seen[small] = seen[exact]
-    return seen[exact]
 
 
 def _from_whole_model(

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from migrate.catalog.attributes import HINTS
 from migrate.graph import PIR, Block, Op, Shape, Value
 from migrate.kernels import NoKernel
 from migrate.kernels.arguments import dense, storage_dtype
@@ -20,6 +19,7 @@ from migrate.validate.devices import CPU, Device
 from migrate.validate.evidence import Evidence
 from migrate.validate.inputs import draw_inputs
 from migrate.validate.interpreter import Interpreter, to_host
+from migrate.validate.sizing import Sizing, sizings
 
 _ENOUGH_ELEMENTS = 96
 """Small inputs are drawn again until about this many numbers have been tried, so that the edges turn up."""
@@ -38,63 +38,53 @@ class Side:
     used: set[Value]
 
 
+class OpChecks:
+    """Runs each distinct op once."""
+
+    def __init__(self, before: Side, after: Side, devices: Sequence[Device]) -> None:
+        self.before, self.after, self.devices = before, after, devices
+        self.seen: dict[Hashable, Evidence] = {}
+
+    def check(self, op: Op, replacement: Sequence[Op]) -> Evidence:
+        operands = dict.fromkeys(op.operands)
+        if any(value.kind != "tensor" for value in operands):
+            return Evidence("unchecked", "its inputs are not plain tensors")
+        constants = {value: held for value in operands if (held := self.before.constants.get(value)) is not None}
+        free = [value for value in operands if value not in constants]
+        context = *(dense(held).tobytes() for held in constants.values()), *(v in self.before.used for v in op.results)
+        for sizing in sizings([op, *replacement], [value.shape for value in free], constants):
+            key = sizing.identity(), sizing.is_shrunk, context
+            if key not in self.seen:
+                self.seen[key] = OpCheck(self, sizing, free, constants).run()
+            if self.seen[key].status == "passed":
+                break
+        return self.seen[key]
+
+
 class OpCheck:
     """Variables are matched by name, which rewrites and translations keep."""
 
-    def __init__(self, op: Op, replacement: Sequence[Op], before: Side, after: Side, devices: Sequence[Device]) -> None:
-        self.op, self.replacement, self.before, self.after, self.devices = op, replacement, before, after, devices
-        operands = dict.fromkeys(op.operands)
-        self.constants = {value: held for value in operands if (held := before.constants.get(value)) is not None}
-        self.free = [value for value in operands if value not in self.constants]
-        self.declared = [value.shape for value in self.free]
-        self.small = shapes.shrunk(self.declared, self._mentioned_sizes())
+    def __init__(self, checks: OpChecks, sizing: Sizing, free: list[Value], constants: dict[Value, Any]) -> None:
+        self.before, self.after, self.devices = checks.before, checks.after, checks.devices
+        self.op, *self.replacement = sizing.ops
+        self.sizing, self.free, self.constants = sizing, free, constants
 
-    def identity(self, is_shrunk: bool) -> Hashable:
-        """Equal for checks that would do the same arithmetic."""
-        numbers: dict[str, int] = {}
-
-        def wiring(slots: dict[str, list[Value]]) -> list[Any]:
-            return [
-                (slot, numbers.setdefault(value.name, len(numbers)), value.dtype, value.rank, value.lod_level)
-                for slot, values in slots.items()
-                for value in values
-            ]
-
-        ops = [
-            (
-                op.type,
-                wiring(op.inputs),
-                wiring(op.outputs),
-                [item for item in op.attrs.items() if item[0] not in HINTS],
-            )
-            for op in (self.op, *self.replacement)
-        ]
-        constants = [dense(held).tobytes() for held in self.constants.values()]
-        used = [value in self.before.used for value in self.op.results]
-        return repr(ops), *constants, *used, *(self.small if is_shrunk else self.declared)
-
-    def run(self) -> tuple[Evidence, bool]:
-        """The evidence, and whether it came from shrunk shapes."""
-        if any(value.kind != "tensor" for value in self.op.operands):
-            return Evidence("unchecked", "its inputs are not plain tensors"), False
+    def run(self) -> Evidence:
+        """On the first shapes that the original op accepts."""
         problem = "its inputs are too large"
-        for trial in shapes.trials(self.declared, self.small, [value.shape for value in self.op.results]):
-            sizes = [math.prod(shape) for shape in trial.shapes]
+        for trial in shapes.trials(self.sizing.shapes, [value.shape for value in self.op.results]):
+            sizes = list(map(math.prod, trial))
             if sum(sizes) > _LARGEST_INPUT:
                 continue
-            rounds = min(_MOST_ROUNDS, math.ceil(_ENOUGH_ELEMENTS / max(*sizes, 1))) if sizes else 1
             try:
-                for value in () if trial.is_shrunk else self.op.results:
+                for value in () if self.sizing.is_shrunk else self.op.results:
                     shapes.check_size(value.shape)
-                evidence = self._try(trial.shapes, rounds)
+                return self._try(trial, min(_MOST_ROUNDS, math.ceil(_ENOUGH_ELEMENTS / max(*sizes, 1))) if sizes else 1)
             except NoKernel as missing:
-                return Evidence("unchecked", str(missing)), False
+                return Evidence("unchecked", str(missing))
             except _Invalid as invalid:
                 problem = f"no valid inputs were found ({invalid})"
-                continue
-            if evidence.status == "passed" or not trial.is_shrunk:
-                return evidence, trial.is_shrunk
-        return Evidence("unchecked", problem), False
+        return Evidence("unchecked", problem)
 
     def _try(self, sizes: list[Shape], rounds: int) -> Evidence:
         rng = np.random.default_rng(0)
@@ -178,11 +168,6 @@ class OpCheck:
                 matters = op.dialect == PIR and value in self.after.used and hasattr(held, "dtype")
                 if matters and held.dtype != storage_dtype(value.dtype):
                     yield f"{op.type} gives {held.dtype} for {value.name}, which is declared {value.dtype}"
-
-    def _mentioned_sizes(self) -> set[int]:
-        held = [item for op in (self.op, *self.replacement) for name, item in op.attrs.items() if name not in HINTS]
-        held += [array.ravel().tolist() for array in map(dense, self.constants.values()) if array.size <= 8]
-        return {n for item in held for n in (item if isinstance(item, list) else [item]) if isinstance(n, int)}
 
 
 def free_operands(ops: Sequence[Op]) -> list[Value]:

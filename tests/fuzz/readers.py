@@ -4,7 +4,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from migrate.checkpoints.rule_file import read_rules
+from migrate.checkpoints.user_file import read_rules
 from migrate.checkpoints.writer import tell_writer
 from migrate.errors import MigrateError
 from migrate.formats import encode_program
