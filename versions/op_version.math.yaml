@@ -163,6 +163,10 @@
       evidence: An upper bound.
       action:
         - back: scale_by_same_dtype
+    - checkpoint: The bias can now be a tensor.
+      since: "3.0"
+      action:
+        - back: scale_with_bias_tensor
 
 # Binary ops
 
@@ -181,6 +185,14 @@
     - checkpoint: Where X had fewer axes than Y, the CPU computed Y ** X.
       since: "2.5"
       evidence: Paddle pull request 47307, October 2022. Its pick for 2.4, 49011, was not merged.
+      action:
+        - rewrite: swap_operands
+          back: raise_rank_of_x
+
+- op: elementwise_heaviside
+  version:
+    - checkpoint: Where X had fewer axes than Y, the two were swapped.
+      since: "3.1"
       action:
         - rewrite: swap_operands
           back: raise_rank_of_x
@@ -247,13 +259,18 @@
 
 - op: [equal, not_equal, less_than, less_equal, greater_than, greater_equal]
   version:
-    - checkpoint: The result had the shape of X, over whose end Y could hang. Now both operands broadcast.
+    - checkpoint: The result had the shape of X. Now both operands broadcast.
       id: comparisons-broadcast
       since: "2.0"
       evidence: A lower bound.
       action:
-        - rewrite: drop_overhanging_axes
-          back: compare_in_shape_of_result
+        - back: compare_in_shape_of_result
+    - checkpoint: Shape inference now overlooks `axis`, and rejects operands that need it.
+      id: comparisons-without-axis
+      since: "2.6"
+      evidence: An upper bound.
+      action:
+        - rewrite: compare_without_axis
     - *promotion
 
 - op: [equal, not_equal]
@@ -288,7 +305,7 @@
   version:
     - checkpoint: The tolerances can now be tensors.
       since: "2.0"
-      evidence: A lower bound.
+      evidence: The op version map of 2.0.2 counts this change.
       action:
         - add_input: Rtol
         - add_input: Atol
@@ -378,8 +395,8 @@
 - op: p_norm
   version:
     - checkpoint: It can now take the whole tensor as one vector, and any order.
-      since: "2.0"
-      evidence: A lower bound.
+      since: "2.1"
+      evidence: The op version map counts this change from 2.1 on.
       action:
         - add_attr: asvector
           default: false

@@ -60,6 +60,10 @@ def _power(xp: Any, x: Array, y: Array) -> Array:
     return x**y if x.dtype.kind in "fc" else (x.astype("float64") ** y).astype(x.dtype)
 
 
+def _step(xp: Any, x: Array, y: Array) -> Array:
+    return xp.where(x == 0, y, (x > 0).astype(x.dtype))
+
+
 def _small(draw: Draw) -> Any:
     """Fit to be a base or an exponent."""
     return draw.uniform(0.6, 4)
@@ -88,7 +92,8 @@ binary("elementwise_min", "minimum", lambda xp, x, y: xp.where(x < y, x, y), hig
 binary("elementwise_min", "minimum", lambda xp, x, y: xp.minimum(x, y), since="3.1", domain=_NANS)
 binary("elementwise_fmax", "fmax", lambda xp, x, y: xp.fmax(x, y), domain=_NANS)
 binary("elementwise_fmin", "fmin", lambda xp, x, y: xp.fmin(x, y), domain=_NANS)
-binary("elementwise_heaviside", "heaviside", lambda xp, x, y: xp.where(x == 0, y, (x > 0).astype(x.dtype)))
+binary("elementwise_heaviside", "heaviside", _step, higher_first=True, until="3.1")
+binary("elementwise_heaviside", "heaviside", _step, since="3.1")
 binary("atan2(x=X1, y=X2)", "atan2", lambda xp, x, y: xp.arctan2(x, y))
 binary("copysign", "copysign", lambda xp, x, y: xp.copysign(x, y).astype(x.dtype))
 binary("nextafter", "nextafter", lambda xp, x, y: xp.nextafter(x, y))

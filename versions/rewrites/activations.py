@@ -1,6 +1,6 @@
 """Activations whose formula changed."""
 
-from migrate.rewriting import Builder, OpView, Value, rewrite
+from migrate.rewriting import Builder, OpView, Value, rewrite, translation
 
 _HARD_SWISH = {"threshold": 6.0, "scale": 6.0, "offset": 3.0}
 _SOFTPLUS = {"beta": 1.0, "threshold": 20.0}
@@ -10,6 +10,10 @@ _NEGLIGIBLE_CUTOFF = 15
 
 def _differs_from(op: OpView, usual: dict[str, float]) -> bool:
     return any(op.attr(name, value) != value for name, value in usual.items())
+
+
+def _has_low_threshold(op: OpView) -> bool:
+    return op.attr("threshold") < _NEGLIGIBLE_CUTOFF
 
 
 def _negative_part(b: Builder, x: Value) -> Value:
@@ -41,26 +45,28 @@ def hard_swish_as_product(b: Builder, x: Value, *, threshold: float, scale: floa
     return b.multiply(x, b.scale(b.clip(b.scale(x, 1.0, offset), 0.0, threshold), 1 / scale))
 
 
+@translation("hard_swish", when=lambda op: _differs_from(op, _HARD_SWISH))
 @rewrite(when=lambda op: _differs_from(op, _HARD_SWISH), keeps_gradient=True)
 def hard_swish_with_usual_attributes(b: Builder) -> Value:
+    """Its attributes are ignored, and PIR does not have them."""
     return b.again(**_HARD_SWISH)
 
 
-@rewrite(when=lambda op: op.attr("threshold") < _NEGLIGIBLE_CUTOFF)
+@rewrite(when=_has_low_threshold)
 def mish_with_lower_cutoff(b: Builder, x: Value, *, threshold: float) -> Value:
     if threshold <= 0:  # that turned both cutoffs off
         return b.again(threshold=_SOFTPLUS["threshold"])
     return b.where(b.less_than(x, -threshold), b.multiply(x, b.tanh(b.exp(x))), b.again())
 
 
-@rewrite(when=lambda op: op.attr("threshold") < _NEGLIGIBLE_CUTOFF)
+@rewrite(when=_has_low_threshold)
 def mish_as_product(b: Builder, x: Value, *, threshold: float) -> Value:
     return b.multiply(x, b.tanh(b.softplus(x, 1.0, threshold)))
 
 
 @rewrite(when=lambda op: op.attr("alpha") < 0)
 def elu_as_sum(b: Builder, x: Value, *, alpha: float) -> Value:
-    return b.add(b.relu(x), b.scale(b.expm1(b.relu(x)), alpha))
+    return b.add(b.relu(x), b.scale(b.relu(b.scale(b.exp(x), 1.0, -1.0)), alpha))
 
 
 @rewrite(when=lambda op: op.attr("alpha") < 0)
@@ -70,7 +76,7 @@ def elu_by_halves(b: Builder, x: Value, *, alpha: float) -> Value:
 
 @rewrite(when=lambda op: op.attr("threshold") < 0)
 def hard_shrink_as_sum(b: Builder, x: Value, *, threshold: float) -> Value:
-    return b.add(b.where(b.less_than(x, -threshold), x, 0.0), b.where(b.greater_than(x, threshold), x, 0.0))
+    return b.add(b.where(b.greater_equal(x, -threshold), 0.0, x), b.where(b.less_equal(x, threshold), 0.0, x))
 
 
 @rewrite(when=lambda op: op.attr("threshold") < 0, ignoring="threshold")
@@ -91,7 +97,12 @@ def hard_shrink_keeping_threshold(b: Builder, x: Value, *, threshold: float) -> 
 @rewrite(when=lambda op: _differs_from(op, _SOFTPLUS))
 def softplus_from_usual_one(b: Builder, x: Value, *, beta: float, threshold: float) -> Value:
     scaled = b.scale(x, beta)
-    return b.where(b.greater_than(scaled, threshold), x, b.scale(b.again(x=scaled, **_SOFTPLUS), 1 / beta))
+    return b.where(b.less_equal(scaled, threshold), b.scale(b.again(x=scaled, **_SOFTPLUS), 1 / beta), x)
+
+
+@rewrite(when=_has_low_threshold)
+def softplus_with_explicit_threshold(b: Builder, x: Value, *, beta: float, threshold: float) -> Value:
+    return softplus_from_usual_one(b, x, beta=beta, threshold=threshold)
 
 
 @rewrite(when=lambda op: op.attr("value", 0) != 0)

@@ -18,8 +18,22 @@ def promote_operands(b: Builder) -> Value:
     return with_plain_operands(b)
 
 
+def _needs_axis_at_run_time(op: OpView) -> bool:
+    """The predictor folds the bias of a 2-D convolution into it. A training program never meets the predictor."""
+    if not excess_axes(op) or op.context.differentiated:
+        return False
+    is_bias = op.type == "elementwise_add" and op.input("y").persistable and op.input("y").rank == 1
+    makers = (maker.type for maker in op.context.source.walk() if op.input("x") in maker.results)
+    return not (is_bias and next(makers, None) in ("conv2d", "depthwise_conv2d"))
+
+
+@rewrite(when=_needs_axis_at_run_time)
+def broadcast_without_axis(b: Builder) -> Value:
+    return with_plain_operands(b)
+
+
 def _has_lower_x(op: OpView) -> bool:
-    return max(op.input("x").rank, 1) < op.input("y").rank
+    return op.input("x").rank < op.input("y").rank
 
 
 @rewrite(when=_has_lower_x)
@@ -29,7 +43,7 @@ def swap_operands(b: Builder, x: Value, y: Value) -> Value:
 
 @rewrite(when=_has_lower_x)
 def raise_rank_of_x(b: Builder, x: Value, y: Value, *, axis: int = -1) -> Value:
-    return b.again(x=placed(b, x, y.rank - x.rank if axis < 0 else axis, y.rank), axis=-1)
+    return b.again(x=placed(b, x, y.rank - x.rank if axis < 0 else axis, y.rank), axis=-1 if "axis" in b.op.signature.attrs else None)
 
 
 @rewrite(when=_is_integer)

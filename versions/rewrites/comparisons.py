@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import zip_longest
 
 from migrate.rewriting import Builder, Number, OpView, Value, is_float, rewrite, stand_in
-from migrate.rewriting.broadcasting import aligned_operands, excess_axes
-from migrate.versions.rewrites.nans import is_models_own
+from migrate.rewriting.broadcasting import aligned_operands, excess_axes, with_plain_operands
+from .nans import is_models_own
 
 Comparison = Callable[[Builder, Value, Value], Value]
 _TOLERANCE = 1e-8
@@ -30,6 +30,7 @@ def _near_or_identical(b: Builder, x: Value, y: Value) -> Value:
 
 def _everywhere(b: Builder, compare: Comparison, x: Value, y: Value) -> Value:
     """Whether the tensors have one shape, and every pair of elements passes."""
+    b.redeclare(b.op.output(), dtype="bool")  # 3.x declares the dtype of the operands
     if x.rank != y.rank or any(-1 not in sizes and len(set(sizes)) > 1 for sizes in zip(x.shape, y.shape)):
         return b.full([], False, "bool")
     if -1 not in x.shape + y.shape:
@@ -83,6 +84,11 @@ def _may_grow(op: OpView, slot: str, other: str) -> bool:
     stretching = (1, -1) if is_models_own(op) and op.input(slot) is not op.input(other) else (1,)
     pairs = zip_longest(reversed(own), reversed(others), fillvalue=1)
     return len(own) < len(others) or any(size in stretching and peer != 1 for size, peer in pairs)
+
+
+@rewrite(when=excess_axes, by_form=True)
+def compare_without_axis(b: Builder) -> Value:
+    return with_plain_operands(b)
 
 
 @rewrite(when=lambda op: not excess_axes(op) and _may_grow(op, "x", "y"))

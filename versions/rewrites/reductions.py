@@ -4,8 +4,8 @@ import math
 
 from migrate.graph import DTYPE_CODES
 from migrate.rewriting import Builder, OpView, Value, is_float, rewrite, stand_in, tensor
-from migrate.versions.rewrites.nans import only_nans
-from migrate.versions.rewrites.scalars import reduces_every_axis
+from .nans import only_nans
+from .scalars import reduces_every_axis
 
 _HIGHEST_RANK_ON_1_8 = 4
 
@@ -139,3 +139,11 @@ def median_by_sorting(b: Builder, x: Value, *, axis: list[int], keepdim: bool, m
     if is_float(x.dtype):
         result = b.add(result, b.sum(only_nans(b, rows), [1]))
     return _from_rows(b, result, x, axes, keepdim)
+
+
+@stand_in("reduce_as", when=lambda op: -1 not in op.input("target").shape)
+def reduce_as_sum(b: Builder, x: Value, target: Value) -> Value:
+    """It sums over the axes along which the target would broadcast."""
+    sizes = (1,) * (x.rank - target.rank) + target.shape
+    axes = [axis for axis, size in enumerate(sizes) if size == 1]
+    return b.reshape(b.sum(x, axes) if axes else x, target.shape)

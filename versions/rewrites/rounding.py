@@ -67,7 +67,7 @@ def round_ties_by_position(b: Builder, x: Value) -> Value:
         return b.round(x)
     counts = b.cumsum(b.full_like(x, 1, dtype="int64"), -1, flatten=True)
     total = b.max(counts, [0], keepdim=True)
-    is_in_vector = b.less_equal(counts, b.scale(b.divide(total, _lanes(x)), _lanes(x)))
+    is_in_vector = b.less_equal(counts, b.multiply(b.divide(total, _lanes(x)), _lanes(x)))
     return b.where(b.reshape(is_in_vector, b.shape(x), like=x.copy(dtype="bool")), b.round(x), b.again())
 
 

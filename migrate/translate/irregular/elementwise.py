@@ -1,6 +1,6 @@
 """Element-wise ops that a ProgramDesc lets take more than PIR does."""
 
-from migrate.rewriting import Builder, Value, translation
+from migrate.rewriting import Builder, Number, Value, rewrite, translation
 from migrate.rewriting.broadcasting import common_dtype, excess_axes, with_plain_operands
 
 _BINARY = """elementwise_add elementwise_sub elementwise_mul elementwise_div elementwise_max elementwise_min
@@ -14,15 +14,25 @@ def align_operands(b: Builder) -> Value:
     return with_plain_operands(b)
 
 
+@translation("allclose isclose", when=lambda op: not (op.has("Rtol") and op.has("Atol")))
+def tolerances_as_doubles(b: Builder, rtol: Number, atol: Number) -> Value:
+    """In PIR the tolerances are tensors of float64, whatever is compared."""
+    given = {"Rtol": rtol, "Atol": atol}
+    return b.again(
+        **{slot: b.full([1], float(held), "float64") for slot, held in given.items() if not isinstance(held, Value)}
+    )
+
+
 @translation("pow", when=lambda op: op.has("FactorTensor"), ignoring="factor")
 def power_of_tensor(b: Builder, x: Value, factor_tensor: Value) -> Value:
     """In PIR an exponent that is computed at run time needs `elementwise_pow`."""
     return b.elementwise_pow(x, b.reshape(b.cast(factor_tensor, x.dtype), [1] * x.rank))
 
 
+@rewrite(when=lambda op: op.has("BiasTensor"))
 @translation("scale", when=lambda op: op.has("BiasTensor"))
 def scale_with_bias_tensor(b: Builder, x: Value, bias_tensor: Value, *, bias_after_scale: bool) -> Value:
-    """In PIR a bias that is computed at run time needs an `add` of its own."""
+    """A bias that is computed at run time needs an `add` of its own."""
     bias = b.reshape(b.cast(bias_tensor, x.dtype), [1] * x.rank)
     if bias_after_scale:
         return b.add(b.again(BiasTensor=None, bias=0.0), bias)
