@@ -53,12 +53,19 @@ def slice_array_dense(xp: Any, input: Array, starts: list[int]) -> Any:
     return input[starts[0]]
 
 
-@kernel("tensor_array_to_tensor", "pd_op.array_to_tensor")
+@kernel("tensor_array_to_tensor")
 def array_to_tensor(xp: Any, x: Array, axis: int, use_stack: bool) -> tuple[Array, Array]:
     """The second result has the size of each item along the axis."""
     items = list(map(dense, x))
     joined = xp.stack(items, axis) if use_stack else xp.concatenate(items, axis)
     return joined, xp.asarray([item.shape[axis] if axis < item.ndim else 1 for item in items], "int32")
+
+
+@kernel("pd_op.array_to_tensor")
+def equal_items_to_tensor(xp: Any, x: Array, axis: int, use_stack: bool) -> tuple[Array, Array]:
+    if len({dense(item).shape for item in x}) > 1:
+        raise ValueError("the items differ in shape")
+    return array_to_tensor(xp, x, axis, use_stack)
 
 
 @kernel("assert", "pd_op.assert", ignoring="Data data summarize")

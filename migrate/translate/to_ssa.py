@@ -17,15 +17,19 @@ from migrate.translate.conform import conform
 
 _PASSING_ON = ("pd_op.while", "cf.yield")
 """They hand a variable on without looking at it, so it need not have been written."""
-_TYPED_BY_ATTRIBUTE = ("pd_op.full", "pd_op.assign_value", "pd_op.cast")
+_ON_ARRAYS = frozenset(
+    f"pd_op.{name}"
+    for name in ("array_write_", "array_read", "array_length", "array_to_tensor", "assign_array", "slice_array")
+) | {"pd_op.beam_search_decode", *_PASSING_ON}
 
 
 def to_ssa(block: Block, context: Context) -> Block:
     ops = _with_true_writes(block, context.source.parameters).ops
     computing = [op for op in ops if op.type not in ("builtin.parameter", "pd_op.fetch")]
     written = {value for op in computing for value in writes(op)}
+    weights = set(context.source.parameters.values())
     # A weight that is read and then overwritten is state, which the next run has to find.
-    state = {value: value.copy() for value in read_before_written(computing) if value.persistable and value in written}
+    state = {value: value.copy() for value in read_before_written(computing) if value in written and value in weights}
     saving = [_op(context, "assign_out_", {"x": [new], "output": [old]}, new) for new, old in state.items()]
     end = next((position for position, op in enumerate(ops) if op.type == "pd_op.fetch"), len(ops))
     ops = _threaded([*ops[:end], *saving, *ops[end:]])
@@ -98,7 +102,7 @@ class _Renamer:
                 new.inputs[slot] = type(values)([self.read(value, op, current, renamed) for value in values])
             new.blocks = [self.block(block, current.new_child()) for block in op.blocks]
             for slot, values in op.outputs.items():
-                new.outputs[slot] = type(values)([self.write(value, op, current) for value in values])
+                new.outputs[slot] = type(values)([self.write(value, new, current) for value in values])
             renamed.append(new)
         return renamed
 
@@ -111,9 +115,11 @@ class _Renamer:
         """The variable's present value. Any op that it takes to have one is added to `before`."""
         value = current.get(variable)
         attrs: dict[str, Any] = {"dtype": variable.dtype}
+        if variable.kind == "array" and reader.type not in _ON_ARRAYS:
+            raise Blocked(f"{reader.type} cannot take the tensor array {variable.name}", "Try --format pdmodel.")
         if value is None and variable.kind == "array":
             made = _op(self.context, "create_array", {}, variable, attrs)
-        elif value is None and reader.type in _PASSING_ON:
+        elif value is None and reader.type in (*_PASSING_ON, "pd_op.assign"):
             attrs |= {"shape": [abs(size) for size in variable.shape], "value": 0.0}
             made = _op(self.context, "full", {}, variable, attrs)
         elif value is None:
@@ -136,11 +142,17 @@ class _Renamer:
         if value.kind == "undeclared":
             value = value.copy(kind="tensor")
         # Dummies for undefined Python variables are declared with the type that the variable has later.
-        if writer.type in _TYPED_BY_ATTRIBUTE and (writer.attrs["dtype"] or value.dtype) != value.dtype:
-            value = value.copy(dtype=writer.attrs["dtype"])
+        if (dtype := _true_dtype(writer)) and dtype != value.dtype:
+            value = value.copy(dtype=dtype)
         self.defined.add(variable)
         current[variable] = value
         return value
+
+
+def _true_dtype(op: Op) -> str | None:
+    if op.type == "pd_op.assign":
+        return op.operands[0].dtype
+    return op.attrs["dtype"] if op.type in ("pd_op.full", "pd_op.assign_value", "pd_op.cast") else None
 
 
 def _op(

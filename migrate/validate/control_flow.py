@@ -141,6 +141,11 @@ def _pylayer(interpreter: Interpreter, op: Op) -> None:
     _run(interpreter, op.blocks[0])
 
 
+@_handles("pd_op.pylayer")
+def _pir_pylayer(interpreter: Interpreter, op: Op) -> None:
+    interpreter.memory.update(zip(op.results, _run(interpreter, op.blocks[0]), strict=True))
+
+
 @_handles("recurrent")
 def _recurrent(interpreter: Interpreter, op: Op) -> None:
     """Within the block, the name of each input and output stands for one step of it."""

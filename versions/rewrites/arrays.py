@@ -16,3 +16,8 @@ def item_sizes_by_loop(b: Builder, x: Value, axis: int) -> dict[str, Value]:
 @rewrite(when=arrays.is_on_array)
 def copy_array_by_selecting(b: Builder, x: Value) -> Value:
     return b.desc("select_input", X=[x], Mask=b.full([1], 0, "int32"), like=x)
+
+
+@rewrite(when=lambda op: op.attr("use_stack") and op.output().rank == 1, by_form=True)
+def stack_scalars_by_joining(b: Builder) -> Value:
+    return b.again(use_stack=False)

@@ -109,6 +109,15 @@ def select_output_as_ifs(b: Builder, x: Value, mask: Value) -> list[Value]:
     return b.op.outputs()
 
 
+@translation("pd_op.pylayer")
+def pylayer_region_inlined(b: Builder) -> dict[str, Value]:
+    """Without a backward pass, a PyLayer is just the ops of its region."""
+    _operands(b)
+    ops, yielded = split_yield(b.op.op.blocks[0])
+    b.ops += ops
+    return {slot: b.assign(value) for slot, value in zip(b.op.op.outputs, yielded, strict=True)}
+
+
 def _operands(b: Builder) -> list[Value]:
     return [b.op.input(slot) for slot in b.op.op.inputs]
 
