@@ -21,6 +21,11 @@ class _Entry(dict[Any, Any]):
 class _Loader(yaml.SafeLoader):
     """Not the C parser, whose stack deep nesting overflows."""
 
+    def __init__(self, content: bytes) -> None:
+        super().__init__(content)
+        self.count = 0
+        self.sizes: dict[Any, int] = {}
+
     def construct_entry(self, node: Any) -> _Entry:
         entry, seen = _Entry(), set()
         for key, _ in node.value:
@@ -33,10 +38,14 @@ class _Loader(yaml.SafeLoader):
         return entry
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # a few of them can stand for gigabytes
-            problem = "aliases (`*name`) are not allowed. To share a checkpoint, give a list of ops"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
-        return super().compose_node(parent, index)
+        """Counts the nodes that each alias stands for, since a few of them can stand for gigabytes."""
+        before, is_alias = self.count, self.check_event(yaml.AliasEvent)
+        node = super().compose_node(parent, index)
+        self.count += self.sizes.get(node, LARGEST_RULE_FILE) if is_alias else 1
+        self.sizes.setdefault(node, self.count - before)
+        if self.count > LARGEST_RULE_FILE:
+            raise yaml.MarkedYAMLError(problem="its aliases make it too large", problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
+        return node
 
 
 _Loader.add_constructor("tag:yaml.org,2002:map", _Loader.construct_entry)

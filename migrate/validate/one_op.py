@@ -24,7 +24,7 @@ from migrate.validate.sizing import Sizing, sizings
 _ENOUGH_ELEMENTS = 96
 """Small inputs are drawn again until about this many numbers have been tried, so that the edges turn up."""
 _MOST_ROUNDS = 8
-_LARGEST_INPUT = 1 << 24
+_LARGEST_INPUT = 1 << 22
 
 
 class _Invalid(Exception):

@@ -12,6 +12,7 @@ _SMALL = 600
 """An op whose inputs have no more elements than this is run at its declared size."""
 _DYNAMIC = (7, 6, 3, 2, 5, 4, 2, 3, 2)
 """For dynamic dimensions, from the last axis on."""
+_MOST_RELATED = 32
 _SHRUNK = (9, 10, 11, 12, 13, 14)
 
 
@@ -31,6 +32,20 @@ def smaller_sizes(shapes: Sequence[Shape], protected: Collection[int]) -> dict[i
     return smaller
 
 
+def related_sizes(shapes: Sequence[Shape], mentioned: Collection[int], protected: Collection[int]) -> dict[int, int]:
+    """Like `smaller_sizes`, but a size that is a product or a small multiple of others stays one."""
+    sizes = sorted({*mentioned, *(size for shape in shapes for size in shape)} - {-1, 0})[:_MOST_RELATED]
+    runs = [shape[start:] for shape in shapes for start in range(len(shape) - 1)]
+    smaller: dict[int, int] = {}
+    for size in (size for size in sizes if size > _SHRUNK[-1] and size not in protected):
+        pairs = [(size // other, other) for other in reversed(sizes) if 1 < other < size and size % other == 0]
+        options = [*runs, *(pair for pair in pairs if pair[0] in sizes), *(pair for pair in pairs if pair[0] <= 4)]
+        factors = next((f for f in options if math.prod(f) == size and size not in f), None)
+        fresh = _SHRUNK[len(smaller) % len(_SHRUNK)]
+        smaller[size] = math.prod(smaller.get(factor, factor) for factor in factors) if factors else fresh
+    return smaller
+
+
 def trials(shapes: Sequence[Shape], outputs: Sequence[Shape]) -> Iterator[list[Shape]]:
     """Dynamic dimensions get distinct sizes above 1 where the op allows it, and equal ones where it does not."""
     seen = []
@@ -44,7 +59,7 @@ def _fillings(shapes: Sequence[Shape], outputs: Sequence[Shape]) -> Iterator[lis
     for peers in ((), shapes):
         for rank in (None, max(map(len, shapes), default=0)):
             yield [_filled(shape, rank or len(shape), peers) for shape in shapes]
-    static = dict.fromkeys(size for shape in (*shapes, *outputs) for size in shape if 1 < size <= 64)
+    static = dict.fromkeys(size for shape in (*shapes, *outputs) for size in shape if 1 < size <= 512)
     for batch, other in [(4, 4), (2, 12), *((size, size) for size in static), (2, 32), (1, 1)]:
         yield [tuple(size if size >= 0 else other if axis else batch for axis, size in enumerate(s)) for s in shapes]
 

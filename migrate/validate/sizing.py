@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from migrate.catalog.attributes import HINTS
 from migrate.graph import Op, Shape, Value
 from migrate.kernels.arguments import dense
-from migrate.validate.shapes import smaller_sizes
+from migrate.validate.shapes import related_sizes, smaller_sizes
 
 
 class Sizing(NamedTuple):
@@ -40,6 +40,8 @@ def sizings(ops: Sequence[Op], declared: list[Shape], constants: Mapping[Value, 
         resized = [_resized(op, smaller) for op in ops]
         yield Sizing(resized, _with_sizes(declared, smaller), True)
         mentioned = {size for op in ops for _, held in _numbers(op) for size in held}
+        related = related_sizes(declared, mentioned, fixed)
+        yield Sizing([_resized(op, related) for op in ops], _with_sizes(declared, related), True)
         if mentioned & smaller.keys() and (smaller := smaller_sizes(declared, fixed | mentioned)):
             yield Sizing(ops, _with_sizes(declared, smaller), True)
     yield Sizing(ops, declared, False)
