@@ -32,7 +32,15 @@ def as_many_sequences(draw: Draw, x: Array, count: int) -> Ragged:
 
 def one_sequence_per_row(of: str) -> Domain:
     """As many sequences as another input has rows, if it is given."""
-    return lambda draw: draw.value if draw[of] is None else as_many_sequences(draw, draw.value, len(draw[of]))
+
+    def domain(draw: Draw) -> Any:
+        if draw[of] is None:
+            return draw.value
+        x, count = draw.value, len(draw[of])
+        # Sequences of one row each would hide their order.
+        return as_many_sequences(draw, x if len(x) > count else np.concatenate([x, -x, x[::-1]]), count)
+
+    return domain
 
 
 def lengths_within(of: str, batch_axis: int = 0) -> Domain:
