@@ -142,7 +142,24 @@
       action:
         - back: print_without_layout
 
+- op: [concat, crop_tensor, reshape2, slice, split, strided_slice, unsqueeze2]
+  version:
+    - checkpoint: Sizes, bounds and axes that are given as tensors can now be int64.
+      id: int64-sizes
+      since: "2.0"
+      action:
+        - back: sizes_as_int32
+
 # Slicing and indexing
+
+- op: put_along_axis
+  version:
+    - checkpoint: A reduction can now leave out the element that was there.
+      since: "2.6"
+      evidence: An upper bound; 2.6.2 has the attribute.
+      action:
+        - add_attr: Include_self
+          default: true
 
 - op: strided_slice
   version:

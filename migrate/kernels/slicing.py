@@ -56,7 +56,9 @@ def _ends(draw: Draw) -> list[int]:
         size = draw["x"].shape[axis]
         reach = 1 if axis in _dropped(draw) else int(draw.rng.integers(2, 4)) * step
         end = start + reach
-        ends.append(end if reach == 1 else max(size, end) if start < 0 <= end else 0 if end < 0 <= start else end)
+        if step < 0:
+            end = int(draw.rng.choice([0, 1, -1, -size - 2]))
+        ends.append(max(size, end) if start < 0 <= end and reach > 1 else end)
     return ends
 
 
@@ -65,7 +67,12 @@ def _long_enough(draw: Draw) -> Any:
     return at_least(draw, {axis: 2 + max(abs(n) for n in (0, *pair) if abs(n) < 5000) for axis, *pair in bounds})
 
 
+def _either_way(draw: Draw) -> list[int]:
+    return [1 if axis in _dropped(draw) else int(draw.rng.choice([-3, -2, -1, 2])) for axis in draw["axes"]]
+
+
 _BOUNDS: dict[str, Domain] = {"starts": _starts, "ends": _ends, "x": _long_enough}
+_STRIDED: dict[str, Domain] = {"strides": _either_way} | _BOUNDS
 
 
 @kernel("slice(x=Input)", "pd_op.slice(x=input)", domain=_BOUNDS)
@@ -86,7 +93,7 @@ def _backwards(span: slice, size: int, release: Release, is_read: bool) -> slice
     return slice(start, None if end < 0 else end, span.step) if start > end else slice(0, 0)
 
 
-@kernel("strided_slice(x=Input)", "pd_op.strided_slice", domain=_BOUNDS)
+@kernel("strided_slice(x=Input)", "pd_op.strided_slice", domain=_STRIDED)
 def strided_slice(
     xp: Any,
     release: Release,
@@ -150,7 +157,7 @@ def _fitting_value(draw: Draw) -> Any:
     "pd_op.set_value(strides=steps)",
     "pd_op.set_value_with_tensor(tensor=values, strides=steps)",
     ignoring="dtype",
-    domain=_BOUNDS | {"tensor": _fitting_value},
+    domain=_STRIDED | {"tensor": _fitting_value},
 )
 def set_value(
     xp: Any,

@@ -28,8 +28,12 @@ def _entry(b: Builder, size: Size) -> Size:
         size = constant[0]
     if not isinstance(size, Value):
         return max(-FAR, min(FAR, int(size)))
-    size = size if size.rank == 1 else b.reshape(size, [1])
-    return size if size.dtype == "int32" else b.cast(b.maximum(b.minimum(size, FAR), -FAR), "int32")
+    return narrowed(b, size if size.rank == 1 else b.reshape(size, [1]))
+
+
+def narrowed(b: Builder, sizes: Value) -> Value:
+    """As int32. A bound that says "to the end" with the largest int64 still does."""
+    return sizes if sizes.dtype == "int32" else b.cast(b.maximum(b.minimum(sizes, FAR), -FAR), "int32")
 
 
 def dims_of(b: Builder, x: Value) -> list[Size]:

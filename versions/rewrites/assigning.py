@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .indexing import flat_positions, numbered
 from .repeating import broadcast_together
-from .slicing import goes_backwards, in_python_terms, is_backward
+from .slicing import if_backward, in_python_terms, may_go_backwards
 
 from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in, tensor
 from migrate.rewriting.literals import exact_constant, held_values
@@ -23,22 +23,23 @@ def _with_bounds(b: Builder, spans: Sequence[Span]) -> Value:
     return b.again(**changes)
 
 
-@rewrite(when=goes_backwards)
+@rewrite(when=may_go_backwards)
 def assign_by_python_bounds(b: Builder, x: Value) -> Value:
     return _with_bounds(b, [in_python_terms(b, x, span, clamps_end=False) for span in spans_of(b)])
 
 
 def _may_end_at_the_last(op: OpView) -> bool:
     ends = op.dynamic("ends")
-    return goes_backwards(op) and (isinstance(ends, Value) or any(isinstance(n, Value) or n == -1 for n in ends))
+    return may_go_backwards(op) and (isinstance(ends, Value) or any(isinstance(n, Value) or n == -1 for n in ends))
 
 
 @rewrite(when=_may_end_at_the_last)
 def assign_by_older_bounds(b: Builder, x: Value) -> Value:
     def older(span: Span) -> Span:
-        return span._replace(end=if_equal(b, span.end, -1, minus(b, b.dim(x, span.axis), 1), span.end))
+        last = minus(b, b.dim(x, span.axis), 1)
+        return span._replace(end=if_backward(b, span, if_equal(b, span.end, -1, last, span.end), span.end))
 
-    return _with_bounds(b, [older(span) if is_backward(span) else span for span in spans_of(b)])
+    return _with_bounds(b, list(map(older, spans_of(b))))
 
 
 def _written(b: Builder, x: Value, places: Value, values: Value, accumulate: bool = False) -> Value:

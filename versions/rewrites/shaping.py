@@ -1,7 +1,7 @@
 """Ops that rearrange the elements of a tensor, or only move it."""
 
 from migrate.rewriting import Builder, Ints, OpView, Value, rewrite, stand_in
-from migrate.rewriting.sizes import Size, dims_of, entries, minus, positions, product
+from migrate.rewriting.sizes import Size, dims_of, entries, minus, narrowed, positions, product
 
 _PLACEMENT = "dst_place_type blocking format dep Dep output"
 
@@ -119,3 +119,16 @@ def _holds(op: OpView, dtype: str) -> bool:
 @rewrite(when=lambda op: "print_tensor_layout" in op.op.attrs, keeps_gradient=True)
 def print_without_layout(b: Builder) -> Value:
     return b.again(print_tensor_layout=None)
+
+
+_SIZE_SLOTS = """StartsTensor StartsTensorList EndsTensor EndsTensorList StridesTensor StridesTensorList Shape ShapeTensor
+    AxisTensor SectionsTensorList AxesTensor AxesTensorList Offsets OffsetsTensor"""
+
+
+def _wide_slots(op: OpView) -> list[str]:
+    return [slot for slot in _SIZE_SLOTS.split() if any(v.dtype == "int64" for v in op.op.inputs.get(slot, ()))]
+
+
+@rewrite(when=_wide_slots, keeps_gradient=True)
+def sizes_as_int32(b: Builder) -> Value | list[Value]:
+    return b.again(**{slot: [narrowed(b, value) for value in b.op.op.inputs[slot]] for slot in _wide_slots(b.op)})

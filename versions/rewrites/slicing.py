@@ -4,103 +4,116 @@ from .scalars import as_one_element, is_declared_one_element
 
 from migrate.release import Release
 from migrate.rewriting import Builder, Ints, OpView, Value, rewrite, stand_in, tensor
-from migrate.rewriting.sizes import FAR, Size, if_equal, larger, minus, shape_of
+from migrate.rewriting.sizes import FAR, Size, as_tensor, if_equal, larger, minus, shape_of
 from migrate.rewriting.spans import Span, dropped_axes, sliced, spans_of, steps_of, without_dropped_axes
 
 
 def known_steps(op: OpView) -> list[int | None]:
+    """None for each that is computed at run time."""
     steps = steps_of(op)
     if isinstance(steps, Value):
-        return op.constant(steps) or [None]
+        return op.constant(steps) or [None] * len(op.attr("axes"))
     return [(op.constant(step) or [None])[0] if isinstance(step, Value) else step for step in steps]
 
 
-def goes_backwards(op: OpView) -> bool:
-    """A step that is computed at run time is taken to be positive."""
-    return op.input("x").kind == "tensor" and any(step is not None and step < 0 for step in known_steps(op))
+def may_go_backwards(op: OpView, by_more_than: int = 0) -> bool:
+    return op.input("x").kind == "tensor" and any(step is None or step < -by_more_than for step in known_steps(op))
 
 
-def is_backward(span: Span) -> bool:
+def if_backward(b: Builder, span: Span, then: Size, otherwise: Size) -> Size:
+    if isinstance(span.step, int) or then == otherwise:
+        return then if _is_backward(span) else otherwise
+    return b.where(b.less_than(span.step, 0), as_tensor(b, then), as_tensor(b, otherwise))
+
+
+def _is_backward(span: Span) -> bool:
     return isinstance(span.step, int) and span.step < 0
 
 
-def _clamped(b: Builder, bound: Size, x: Value, axis: int) -> Size:
-    """A bound before the start of the axis is moved to the start."""
-    return bound if isinstance(bound, int) and bound >= -1 else larger(b, bound, minus(b, 0, b.dim(x, axis)))
-
-
 def in_python_terms(b: Builder, x: Value, span: Span, clamps_end: bool) -> Span:
-    """An end of -1 meant "through the first element"."""
-    if not is_backward(span):
+    """An end of -1 meant "through the first element", and a start before the axis meant the first."""
+
+    def clamped(bound: Size) -> Size:
+        is_inside = isinstance(bound, int) and bound >= -1
+        return bound if is_inside else larger(b, bound, minus(b, 0, b.dim(x, span.axis)))
+
+    if isinstance(span.step, int) and span.step > 0:
         return span
-    end = _clamped(b, span.end, x, span.axis) if clamps_end else span.end
-    return span._replace(start=_clamped(b, span.start, x, span.axis), end=if_equal(b, span.end, -1, -FAR, end))
+    start, end = clamped(span.start), if_equal(b, span.end, -1, -FAR, clamped(span.end) if clamps_end else span.end)
+    return span._replace(start=if_backward(b, span, start, span.start), end=if_backward(b, span, end, span.end))
 
 
-def _forwards(b: Builder, x: Value, spans: list[Span]) -> Value:
-    """Python's x[s:e:-k] as flip(x)[~s:~e:k], which every release computes alike."""
-    flipped = b.flip(x, axis=[span.axis for span in spans if is_backward(span)])
-    mirrored = [
-        Span(s.axis, _mirrored(b, s.start), _mirrored(b, s.end), minus(b, 0, s.step)) if is_backward(s) else s
-        for s in spans
-    ]
-    return sliced(b, flipped, [span for span in mirrored if span[1:] != (0, FAR, 1)])
+def _forwards(b: Builder, x: Value, spans: list[Span], from_low_end: bool = False) -> Value:
+    """Python's slice, in ops that every release computes alike: x[s:e:-k] is flip(x)[~s:~e:k]."""
+    for span in spans:
+        if isinstance(span.step, Value):
+            x = b.gather(x, _visited(b, span, b.dim(x, span.axis), from_low_end), span.axis)
+    backward = [span.axis for span in spans if _is_backward(span)]
+    turn = _upwards if from_low_end else _mirrored
+    ahead = [turn(b, span) if _is_backward(span) else span for span in spans if isinstance(span.step, int)]
+    if backward and not from_low_end:
+        x = b.flip(x, axis=backward)
+    x = sliced(b, x, [span for span in ahead if span[1:] != (0, FAR, 1)])
+    return without_dropped_axes(b, b.flip(x, axis=backward) if backward and from_low_end else x)
 
 
-def _mirrored(b: Builder, bound: Size) -> Size:
-    if bound in (FAR, -FAR):
-        return 0 if bound == FAR else FAR
-    return minus(b, -1, bound)
+def _mirrored(b: Builder, span: Span) -> Span:
+    def inverted(bound: Size) -> Size:
+        return 0 if bound == FAR else FAR if bound == -FAR else minus(b, -1, bound)
+
+    return Span(span.axis, inverted(span.start), inverted(span.end), minus(b, 0, span.step))
 
 
-def _skips_backwards(op: OpView) -> bool:
-    return goes_backwards(op) and any(step is not None and step < -1 for step in known_steps(op))
+def _upwards(b: Builder, span: Span) -> Span:
+    """The same range, walked from its low end."""
+
+    def after(bound: Size) -> Size:
+        return 0 if bound == -FAR else FAR if bound == FAR else if_equal(b, bound, -1, FAR, minus(b, bound, -1))
+
+    return Span(span.axis, after(span.end), after(span.start), minus(b, 0, span.step))
 
 
-@rewrite(when=_skips_backwards)
+def _visited(b: Builder, span: Span, size: Size, from_low_end: bool) -> Value:
+    """The positions that a span picks, where its direction is known only at run time."""
+    step = as_tensor(b, span.step)
+    lowest = b.minimum(b.maximum(step, -1), 0)
+
+    def position(bound: Value) -> Value:
+        counted = b.where(b.less_than(bound, 0), b.add(bound, size), bound)
+        return b.minimum(b.maximum(counted, lowest), b.add(lowest, size))
+
+    start, end = position(as_tensor(b, span.start)), position(as_tensor(b, span.end))
+    if from_low_end:
+        spare = b.remainder(b.subtract(b.subtract(start, end), 1), b.maximum(step, b.subtract(0, step)))
+        start = b.add(start, b.multiply(lowest, spare))
+    return b.arange(start, end, step, dtype="int32")
+
+
+@rewrite(when=lambda op: may_go_backwards(op, by_more_than=1))
 def stride_from_the_low_end(b: Builder, x: Value) -> Value:
-    """It strode upwards through the range, and reversed the result."""
-    spans = [in_python_terms(b, x, span, clamps_end=False) for span in spans_of(b)]
-    upwards = [
-        Span(s.axis, _after(b, s.end, 0), _after(b, s.start, FAR), minus(b, 0, s.step)) if is_backward(s) else s
-        for s in spans
-    ]
-    return without_dropped_axes(b, b.flip(sliced(b, x, upwards), axis=[s.axis for s in spans if is_backward(s)]))
-
-
-def _after(b: Builder, bound: Size, at_minus_one: int) -> Size:
-    if bound in (FAR, -FAR):
-        return 0 if bound == -FAR else FAR
-    return if_equal(b, bound, -1, at_minus_one, minus(b, bound, -1))
+    return _forwards(b, x, [in_python_terms(b, x, span, clamps_end=False) for span in spans_of(b)], from_low_end=True)
 
 
 def _may_end_before_the_axis(op: OpView) -> bool:
-    ends = op.dynamic("ends")
-    if not goes_backwards(op) or isinstance(ends, Value):
-        return goes_backwards(op)
-    bounds = zip(op.attr("axes"), ends, known_steps(op))
-    return any(
-        isinstance(end, Value) or end < -max(1, op.input("x").shape[axis])
-        for axis, end, step in bounds
-        if (step or 0) < 0
-    )
+    ends, shape = op.dynamic("ends"), op.input("x").shape
+    if not may_go_backwards(op) or isinstance(ends, Value):
+        return may_go_backwards(op)
+    return any(isinstance(end, Value) or end < -max(1, shape[axis]) for axis, end in zip(op.attr("axes"), ends))
 
 
 @rewrite(when=_may_end_before_the_axis)
 def slice_through_the_first(b: Builder, x: Value) -> Value:
-    spans = [in_python_terms(b, x, span, clamps_end=False) for span in spans_of(b)]
-    return without_dropped_axes(b, _forwards(b, x, spans))
+    return _forwards(b, x, [in_python_terms(b, x, span, clamps_end=False) for span in spans_of(b)])
 
 
-@rewrite(when=goes_backwards)
+@rewrite(when=may_go_backwards)
 def slice_by_clamped_bounds(b: Builder, x: Value) -> Value:
-    spans = [in_python_terms(b, x, span, clamps_end=True) for span in spans_of(b)]
-    return without_dropped_axes(b, _forwards(b, x, spans))
+    return _forwards(b, x, [in_python_terms(b, x, span, clamps_end=True) for span in spans_of(b)])
 
 
-@rewrite(when=goes_backwards)
+@rewrite(when=may_go_backwards)
 def slice_of_flipped(b: Builder, x: Value) -> Value:
-    return without_dropped_axes(b, _forwards(b, x, spans_of(b)))
+    return _forwards(b, x, spans_of(b))
 
 
 def _drops_every_axis(op: OpView) -> bool:

@@ -1,0 +1,62 @@
+"""Forms of tensor ops that the default predictor, with oneDNN on, computes rightly."""
+
+from migrate.rewriting import Builder, Ints, Number, OpView, Value, rewrite
+from migrate.rewriting.sizes import entries, minus
+from migrate.rewriting.spans import dropped_axes, spans_of, without_dropped_axes
+
+_ARITHMETIC = ("add", "subtract", "multiply", "divide", "matmul")
+_FUSED_INTO = {"unsqueeze": ("multiply", "transpose"), "reshape": ("transpose",), "transpose": ("squeeze",)}
+"""The ops before it that each is merged into. For an activation or a `scale` those are the arithmetic ones."""
+
+
+def _would_be_fused(op: OpView) -> bool:
+    x, name = op.input("x"), op.type.removeprefix("pd_op.")
+    producer = op.context.made_by.get(x)
+    if producer is None or x.dtype in ("float32", "bfloat16") or (name == "scale" and op.attr("bias")):
+        return False
+    return producer.type.removeprefix("pd_op.") in _FUSED_INTO.get(name, _ARITHMETIC)
+
+
+@rewrite(when=_would_be_fused)
+def apart_from_its_producer(b: Builder, x: Value) -> Value:
+    return b.again(x=b.assign(x))
+
+
+def _trips_onednn_slice(op: OpView) -> bool:
+    x, starts, ends = op.input("input"), op.dynamic("starts"), op.dynamic("ends")
+    if (x.kind, x.dtype) != ("tensor", "float32"):
+        return False
+    if len(dropped_axes(op)) == x.rank:
+        return True
+    if isinstance(starts, Value) or isinstance(ends, Value):
+        return False
+    return any(
+        start < -x.shape[axis] or not range(x.shape[axis])[start:end]
+        for axis, start, end in zip(op.attr("axes"), starts, ends)
+        if isinstance(start, int) and isinstance(end, int) and x.shape[axis] > 0
+    )
+
+
+@rewrite(when=_trips_onednn_slice)
+def slice_with_strides(b: Builder, input: Value) -> Value:
+    axes, starts, ends, steps = map(list, zip(*spans_of(b)))
+    return without_dropped_axes(b, b.strided_slice(input, starts, ends, steps, axes=axes))
+
+
+def _infers_an_inner_section(op: OpView) -> bool:
+    sections = op.dynamic("sections")
+    is_listed = isinstance(sections, list) and isinstance(op.dynamic("axis"), int)
+    return is_listed and op.input("x").dtype == "float32" and -1 in sections[:-1]
+
+
+@rewrite(when=_infers_an_inner_section)
+def split_with_every_size(b: Builder, x: Value, *, sections: Ints, axis: Number) -> list[Value]:
+    sizes, rest = entries(b, sections), b.dim(x, int(axis))  # type: ignore[arg-type]
+    for size in sizes:
+        rest = rest if size == -1 else minus(b, rest, size)
+    return b.split(x, [rest if size == -1 else size for size in sizes], axis, like=list(b.op.outputs()))
+
+
+@rewrite(when=lambda op: op.input("x").dims == () and op.input("x").dtype == "float32", ignoring="start_axis stop_axis")
+def scalar_to_vector(b: Builder, x: Value) -> Value:
+    return b.reshape(x, [1])
