@@ -148,7 +148,7 @@
       id: int64-sizes
       since: "2.0"
       action:
-        - back: sizes_as_int32
+        - back: bounds_as_int32
 
 # Slicing and indexing
 
@@ -160,6 +160,19 @@
       action:
         - add_attr: Include_self
           default: true
+    - checkpoint: The mean of integers was rounded towards zero, and is now rounded down.
+      since: "3.3"
+      action:
+        - rewrite: put_truncated_mean
+          back: put_floored_mean
+
+- op: [take_along_axis, put_along_axis]
+  version:
+    - checkpoint: A negative index reached outside the tensor, and now counts from the end.
+      id: negative-indices
+      since: "3.0"
+      action:
+        - back: indices_from_the_start
 
 - op: strided_slice
   version:

@@ -6,6 +6,7 @@ import numpy as np
 
 from migrate.kernels import Array, kernel
 from migrate.kernels.domains import Draw, indices
+from migrate.release import Release
 
 _ALONG_AXIS = indices(lambda draw: draw["x"].shape[draw["axis"]])
 
@@ -39,19 +40,26 @@ def gather_nd(xp: Any, x: Array, index: Array) -> Array:
     return x[tuple(xp.moveaxis(index, -1, 0))]
 
 
-@kernel(
-    "index_sample",
-    "take_along_axis(x=Input)",
-    "pd_op.index_sample",
-    "pd_op.take_along_axis(x=arr, index=indices)",
-    domain={"index": _ALONG_AXIS},
-)
-def take_along_axis(xp: Any, x: Array, index: Array, axis: int = 1) -> Array:
-    return x[_along(xp, index, axis)]
+def _from_either_end(draw: Draw) -> Any:
+    size = draw["x"].shape[draw["axis"]]
+    return draw.integers(-size, size)
 
 
-def _along(xp: Any, index: Array, axis: int) -> tuple[Array, ...]:
+_TAKE = "take_along_axis(x=Input)", "pd_op.take_along_axis(x=arr, index=indices)"
+_PUT = "put_along_axis(x=Input)", "pd_op.put_along_axis(x=arr, index=indices, value=values)"
+
+
+@kernel("index_sample", "pd_op.index_sample", domain={"index": _ALONG_AXIS})
+@kernel(*_TAKE, until="3.0", domain={"index": _ALONG_AXIS})
+@kernel(*_TAKE, since="3.0", domain={"index": _from_either_end})
+def take_along_axis(xp: Any, release: Release, x: Array, index: Array, axis: int = 1) -> Array:
+    return x[_along(xp, release, index, axis)]
+
+
+def _along(xp: Any, release: Release, index: Array, axis: int) -> tuple[Array, ...]:
     """Paddle does not broadcast the index: on the other axes it covers the start of the tensor."""
+    if release < Release(3, 0) and (index < 0).any().item():
+        raise IndexError("an index is negative")
     grid = list(xp.ix_(*map(xp.arange, index.shape)))
     grid[axis] = index
     return tuple(grid)
@@ -127,13 +135,12 @@ def index_put(xp: Any, x: Array, indices: list[Array], value: Array, accumulate:
     return result
 
 
-@kernel(
-    "put_along_axis(x=Input)",
-    "pd_op.put_along_axis(x=arr, index=indices, value=values)",
-    domain={"index": _ALONG_AXIS},
-)
-def put_along_axis(xp: Any, x: Array, index: Array, value: Array, axis: int, reduce: str, include_self: bool) -> Array:
-    places, result = _along(xp, index, axis), x.copy()
+@kernel(*_PUT, until="3.0", domain={"index": _ALONG_AXIS})
+@kernel(*_PUT, since="3.0", domain={"index": _from_either_end})
+def put_along_axis(
+    xp: Any, release: Release, x: Array, index: Array, value: Array, axis: int, reduce: str, include_self: bool
+) -> Array:
+    places, result = _along(xp, release, index, axis), x.copy()
     value = value[tuple(map(slice, index.shape))]
     if reduce == "assign":
         result[places] = value
@@ -146,7 +153,8 @@ def put_along_axis(xp: Any, x: Array, index: Array, value: Array, axis: int, red
         return result
     counts = xp.full(x.shape, int(include_self))
     xp.add.at(counts, places, 1)
-    return (result / xp.maximum(counts, 1)).astype(x.dtype)
+    mean = result / xp.maximum(counts, 1)
+    return (xp.floor(mean) if x.dtype.kind == "i" and release >= Release(3, 3) else mean).astype(x.dtype)
 
 
 @kernel("where", "pd_op.where")

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from .indexing import flat_positions, numbered
+from migrate.rewriting import Blocked, Builder, OpView, Value, is_integer, rewrite, stand_in, tensor
+from migrate.rewriting.literals import exact_constant, held_values
+from migrate.rewriting.sizes import if_equal, shape_of, spread
+from migrate.rewriting.spans import Span, sliced, spans_of
+
+from .indexing import flat_positions, numbered, wrapped
 from .repeating import broadcast_together
 from .slicing import if_backward, in_python_terms, may_go_backwards
-
-from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in, tensor
-from migrate.rewriting.literals import exact_constant, held_values
-from migrate.rewriting.sizes import if_equal, minus, shape_of, spread
-from migrate.rewriting.spans import Span, sliced, spans_of
 
 
 def _with_bounds(b: Builder, spans: Sequence[Span]) -> Value:
@@ -34,10 +34,11 @@ def _may_end_at_the_last(op: OpView) -> bool:
 
 
 @rewrite(when=_may_end_at_the_last)
-def assign_by_older_bounds(b: Builder, x: Value) -> Value:
+def assign_by_older_bounds(b: Builder) -> Value:
     def older(span: Span) -> Span:
-        last = minus(b, b.dim(x, span.axis), 1)
-        return span._replace(end=if_backward(b, span, if_equal(b, span.end, -1, last, span.end), span.end))
+        """Going backwards to the last element picks nothing, which 0 to 0 also says."""
+        start, end = (if_backward(b, span, if_equal(b, span.end, -1, 0, bound), bound) for bound in span[1:3])
+        return span._replace(start=start, end=end)
 
     return _with_bounds(b, list(map(older, spans_of(b))))
 
@@ -67,12 +68,12 @@ def assign_without_new_axes(b: Builder, x: Value, value_tensor: Value | None) ->
 def set_value_by_scatter(b: Builder, x: Value, value_tensor: Value | None) -> Value:
     """Slicing a tensor of positions tells `scatter` where to write."""
     decrease_axes, none_axes = b.op.attr("decrease_axes"), b.op.attr("none_axes")
-    literal = exact_constant(b, held_values(b.op), x.dtype, b.op.attr("shape")) if value_tensor is None else value_tensor
+    value = value_tensor or exact_constant(b, held_values(b.op), x.dtype, b.op.attr("shape"))
     places = sliced(b, numbered(b, x), spans_of(b))
     if decrease_axes and len(decrease_axes) < x.rank:
         places = b.squeeze(places, decrease_axes)
     added = [axis - sum(gone < axis for gone in decrease_axes) + count for count, axis in enumerate(none_axes)]
-    return _written(b, x, b.unsqueeze(places, added) if added else places, literal)
+    return _written(b, x, b.unsqueeze(places, added) if added else places, value)
 
 
 @stand_in("index_put")
@@ -83,14 +84,8 @@ def index_put_by_scatter(b: Builder, x: Value, indices: list[Value], value: Valu
         mask = b.unsqueeze(indices[0], list(range(indices[0].rank, x.rank))) if indices[0].rank < x.rank else indices[0]
         return b.where(spread(b, mask, x), spread(b, value, x), x)
     columns = [column for index in indices for column in _as_positions(b, index)]
-    wrapped = [
-        b.remainder(column, _as_int64(b, b.dim(x, axis))) for axis, column in enumerate(broadcast_together(b, *columns))
-    ]
-    return _written(b, x, b.gather_nd(numbered(b, x), b.stack(wrapped, axis=wrapped[0].rank)), value, accumulate)
-
-
-def _as_int64(b: Builder, size: int | Value) -> int | Value:
-    return size if isinstance(size, int) else b.cast(size, "int64")
+    columns = [wrapped(b, column, b.dim(x, axis)) for axis, column in enumerate(broadcast_together(b, *columns))]
+    return _written(b, x, b.gather_nd(numbered(b, x), b.stack(columns, axis=columns[0].rank)), value, accumulate)
 
 
 def _as_positions(b: Builder, index: Value) -> list[Value]:
@@ -113,6 +108,24 @@ def put_by_scatter(
     if reduce != "assign" and (reduce != "add" or not include_self):
         raise Blocked(f"{b.target.title} can only assign or add at an index, and this reduces by {reduce}")
     return _written(b, arr, flat_positions(b, arr, indices, axis), values, accumulate=reduce == "add")
+
+
+def _averages_integers(op: OpView) -> bool:
+    return op.attr("reduce") == "mean" and is_integer(op.input("arr").dtype)
+
+
+def _exact_mean(b: Builder, arr: Value, values: Value) -> Value:
+    return b.again(arr=b.cast(arr, "float64"), values=b.cast(values, "float64"), like=arr.copy(dtype="float64"))
+
+
+@rewrite(when=_averages_integers)
+def put_truncated_mean(b: Builder, arr: Value, values: Value) -> Value:
+    return b.cast(_exact_mean(b, arr, values), arr.dtype)
+
+
+@rewrite(when=_averages_integers)
+def put_floored_mean(b: Builder, arr: Value, values: Value) -> Value:
+    return b.cast(b.floor(_exact_mean(b, arr, values)), arr.dtype)
 
 
 @stand_in("masked_fill")

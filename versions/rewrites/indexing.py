@@ -1,10 +1,10 @@
 """Ops that read the elements that another tensor picks."""
 
-from .repeating import broadcast_together
-
 from migrate.release import OLDEST
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, stand_in
-from migrate.rewriting.sizes import dims_of, positions, product, shape_of
+from migrate.rewriting.sizes import Size, dims_of, positions, product, shape_of
+
+from .repeating import broadcast_together
 
 
 def numbered(b: Builder, x: Value) -> Value:
@@ -13,10 +13,15 @@ def numbered(b: Builder, x: Value) -> Value:
     return b.reshape(positions(b, product(b, sizes)), sizes, like=x.copy(dtype="int64"))
 
 
+def wrapped(b: Builder, index: Value, size: Size) -> Value:
+    """With negative positions counted from the end."""
+    return b.remainder(index, size if isinstance(size, int) else b.cast(size, index.dtype))
+
+
 def flat_positions(b: Builder, x: Value, index: Value, axis: int) -> Value:
     """Where in the flattened tensor the elements lie that an index picks along one axis."""
     sizes = [size if isinstance(size, int) else b.cast(size, "int64") for size in dims_of(b, x)]
-    total = b.multiply(b.remainder(b.cast(index, "int64"), sizes[axis]), product(b, sizes[axis % x.rank + 1 :]))
+    total = b.multiply(wrapped(b, b.cast(index, "int64"), sizes[axis]), product(b, sizes[axis % x.rank + 1 :]))
     for other in range(x.rank):
         if other != axis % x.rank and index.shape[other] != 1:
             steps = b.multiply(positions(b, b.dim(index, other)), product(b, sizes[other + 1 :]))
@@ -68,3 +73,8 @@ def plain_nonzero(b: Builder, condition: Value) -> Value:
 def gather_by_one_coordinate_row(b: Builder, x: Value, index: Value) -> Value:
     rows = b.gather_nd(x, b.unsqueeze(index, [0]))
     return b.squeeze(rows, [0]) if rows.rank > 1 else rows
+
+
+@rewrite(when=lambda op: op.target.has("take_along_axis"), keeps_gradient=True)
+def indices_from_the_start(b: Builder, arr: Value, indices: Value, *, axis: int) -> Value:
+    return b.again(indices=wrapped(b, indices, b.dim(arr, axis)))

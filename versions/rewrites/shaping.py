@@ -121,8 +121,8 @@ def print_without_layout(b: Builder) -> Value:
     return b.again(print_tensor_layout=None)
 
 
-_SIZE_SLOTS = """StartsTensor StartsTensorList EndsTensor EndsTensorList StridesTensor StridesTensorList Shape ShapeTensor
-    AxisTensor SectionsTensorList AxesTensor AxesTensorList Offsets OffsetsTensor"""
+_SIZE_SLOTS = """StartsTensor StartsTensorList EndsTensor EndsTensorList StridesTensor StridesTensorList Shape
+    ShapeTensor AxisTensor SectionsTensorList AxesTensor AxesTensorList Offsets OffsetsTensor"""
 
 
 def _wide_slots(op: OpView) -> list[str]:
@@ -130,5 +130,5 @@ def _wide_slots(op: OpView) -> list[str]:
 
 
 @rewrite(when=_wide_slots, keeps_gradient=True)
-def sizes_as_int32(b: Builder) -> Value | list[Value]:
+def bounds_as_int32(b: Builder) -> Value | list[Value]:
     return b.again(**{slot: [narrowed(b, value) for value in b.op.op.inputs[slot]] for slot in _wide_slots(b.op)})

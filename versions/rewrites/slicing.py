@@ -1,11 +1,11 @@
 """Slices. Only from 3.0 do the bounds of a backward slice mean what they do in Python."""
 
-from .scalars import as_one_element, is_declared_one_element
-
 from migrate.release import Release
 from migrate.rewriting import Builder, Ints, OpView, Value, rewrite, stand_in, tensor
 from migrate.rewriting.sizes import FAR, Size, as_tensor, if_equal, larger, minus, shape_of
 from migrate.rewriting.spans import Span, dropped_axes, sliced, spans_of, steps_of, without_dropped_axes
+
+from .scalars import as_one_element, is_declared_one_element
 
 
 def known_steps(op: OpView) -> list[int | None]:

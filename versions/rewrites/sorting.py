@@ -6,11 +6,11 @@ Which of several equal elements comes first depends on the algorithm. `top_k` ha
 
 import math
 
-from .scalars import is_declared_one_element
-
 from migrate.graph import DTYPE_CODES
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, is_float, rewrite, stand_in, tensor
 from migrate.rewriting.sizes import FAR, Size, entries, larger, minus, positions, product, to_last
+
+from .scalars import is_declared_one_element
 
 _HEAP_RATIO = 64
 

@@ -1,8 +1,8 @@
 """Going back to before 2.5, a 0-D tensor becomes one of shape [1]. These are the ops that could tell."""
 
-from .scalars import as_one_element, is_declared_one_element
-
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, tensor
+
+from .scalars import as_one_element, is_declared_one_element
 
 
 def _reads_scalar(op: OpView) -> bool:
