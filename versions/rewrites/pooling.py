@@ -210,7 +210,7 @@ def _unpooled_sizes(b: Builder, x: Value) -> list[Size]:
 def spell_out_unpooled_size(b: Builder, x: Value) -> Value:
     sizes = _unpooled_sizes(b, x)
     is_fixed = all(isinstance(size, int) for size in sizes)
-    return b.again(output_size=sizes if is_fixed else [as_tensor(b, size) for size in sizes])
+    return b.again(output_size=sizes if is_fixed else b.concat([as_tensor(b, size) for size in sizes], 0))
 
 
 @rewrite()
