@@ -48,6 +48,4 @@ def common_dtype(op: OpView) -> str | None:
 def with_plain_operands(b: Builder) -> Value:
     """The op again, on operands of one dtype that need no `axis`."""
     x, y = (b.cast(operand, common_dtype(b.op) or operand.dtype) for operand in aligned_operands(b))
-    if b.op.output().dtype != "bool" and common_dtype(b.op):
-        b.redeclare(b.op.output(), dtype=x.dtype)
     return b.again(x=x, y=y, axis=-1 if "axis" in b.op.signature.attrs else None)

@@ -115,3 +115,12 @@ def prelu_without_layout(b: Builder, x: Value, alpha: Value, *, mode: str, data_
     if mode != "channel" or data_format.startswith("NC"):
         return b.again(data_format="NCHW")
     return b.add(b.relu(x), b.multiply(_negative_part(b, x), b.reshape(alpha, [-1])))
+
+
+def _asks_library_for_inner_axis(op: OpView) -> bool:
+    return op.attr("axis") not in (-1, op.input("x").rank - 1) and (op.attr("use_cudnn") or op.attr("use_mkldnn"))
+
+
+@rewrite(when=_asks_library_for_inner_axis, keeps_gradient=True)
+def softmax_without_hints(b: Builder) -> Value:
+    return b.again(use_cudnn=False, use_mkldnn=False)

@@ -23,8 +23,8 @@ def _needs_axis_at_run_time(op: OpView) -> bool:
     if not excess_axes(op) or op.context.differentiated:
         return False
     is_bias = op.type == "elementwise_add" and op.input("y").persistable and op.input("y").rank == 1
-    makers = (maker.type for maker in op.context.source.walk() if op.input("x") in maker.results)
-    return not (is_bias and next(makers, None) in ("conv2d", "depthwise_conv2d"))
+    maker = op.context.made_by.get(op.input("x"))
+    return not (is_bias and maker and maker.type in ("conv2d", "depthwise_conv2d"))
 
 
 @rewrite(when=_needs_axis_at_run_time)

@@ -1,6 +1,6 @@
 """Element-wise ops that a ProgramDesc lets take more than PIR does."""
 
-from migrate.rewriting import Builder, Number, Value, rewrite, translation
+from migrate.rewriting import Builder, Number, OpView, Value, is_float, rewrite, translation
 from migrate.rewriting.broadcasting import common_dtype, excess_axes, with_plain_operands
 
 _BINARY = """elementwise_add elementwise_sub elementwise_mul elementwise_div elementwise_max elementwise_min
@@ -12,6 +12,18 @@ _BINARY = """elementwise_add elementwise_sub elementwise_mul elementwise_div ele
 def align_operands(b: Builder) -> Value:
     """PIR has no `axis` and promotes no types, so the operands get the same rank and dtype first."""
     return with_plain_operands(b)
+
+
+def _is_declared_unpromoted(op: OpView) -> bool:
+    dtypes = {op.input("x").dtype, op.output().dtype}
+    return len(dtypes) > 1 and all(map(is_float, dtypes))
+
+
+@translation(_BINARY, when=_is_declared_unpromoted)
+def declare_promoted_result(b: Builder, x: Value) -> Value:
+    """Paddle cast an operand while saving, but left the result declared with the narrower type."""
+    b.redeclare(b.op.output(), dtype=x.dtype)
+    return b.again()
 
 
 @translation("allclose isclose", when=lambda op: not (op.has("Rtol") and op.has("Atol")))
