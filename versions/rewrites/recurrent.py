@@ -121,7 +121,7 @@ def steps_of(b: Builder, x: Value, sequences: Sequences) -> Value:
     return b.transpose(padded(b, x, sequences, sequences.longest, b.full([1, 1], 0, x.dtype)), perm=[1, 0, 2])
 
 
-@stand_in("rnn", ignoring="input_size hidden_size seed dropout_state_in")
+@stand_in("rnn", when=lambda op: not op.target.has("rnn"), ignoring="input_size hidden_size seed dropout_state_in")
 def rnn_as_loops(
     b: Builder,
     input: Value,
