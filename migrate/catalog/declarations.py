@@ -13,6 +13,7 @@ _TRUE_DTYPES = {
     **dict.fromkeys(("multiclass_nms2", "multiclass_nms3"), {"Index": "int32", "NmsRoisNum": "int32"}),
     **dict.fromkeys(("generate_proposals", "generate_proposals_v2"), {"RpnRoisLod": "int64", "RpnRoisNum": "int32"}),
     "matrix_nms": {"Index": "int32", "RoisNum": "int32"},
+    "roi_perspective_transform": {"Mask": "int32"},
     "roi_pool": {"Argmax": "int64"},
     "collect_fpn_proposals": {"RoisNum": "int32"},
     "distribute_fpn_proposals": {"MultiLevelRoIsNum": "int32"},

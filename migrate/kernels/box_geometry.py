@@ -3,7 +3,7 @@
 A box is (x1, y1, x2, y2). `extra` is 1 where its far corner counts as a pixel of its own, and otherwise 0.
 """
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from migrate.kernels import Array, Ragged
@@ -60,7 +60,7 @@ def overlap(xp: Any, a: Array, b: Array, extra: int) -> Array:
 
 def _polygon_overlap(a: Polygon, b: Polygon) -> float:
     """`b` is cut into a fan of triangles, whose signed shares of `a` add up even if it is concave."""
-    fan = [[b[0], second, third] for second, third in zip(b[1:], b[2:])]
+    fan = [[b[0], second, third] for second, third in pairwise(b[1:])]
     signed = [(1, triangle) if _signed_area(triangle) > 0 else (-1, triangle[::-1]) for triangle in fan]
     shared = abs(sum(sign * _signed_area(_clipped(a, triangle)) for sign, triangle in signed))
     union = abs(_signed_area(a)) + abs(_signed_area(b)) - shared

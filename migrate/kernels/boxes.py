@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from migrate.kernels import Array, Ragged, kernel
+from migrate.kernels import Array, NoKernel, Ragged, kernel
 from migrate.kernels import box_domains as domains
 from migrate.kernels.anchors import cell_grid
 from migrate.kernels.box_geometry import (
@@ -179,6 +179,8 @@ def target_assign(
     targets = x.data[rows, xp.arange(rows.shape[1]) % x.data.shape[1]]
     is_negative = xp.zeros_like(is_matched)
     if neg_indices is not None:
+        if x.data.shape[2] > 1:
+            raise NoKernel("with NegIndices and wide targets, Paddle writes beyond the end of OutWeight")
         is_negative[xp.asarray(image_of_each(neg_indices), "int64"), neg_indices.data.ravel()] = True
     targets = xp.where((is_matched & ~is_negative)[..., None], targets, mismatch_value)
     return Ragged(targets), Ragged((is_matched | is_negative)[..., None].astype("float32"))

@@ -9,7 +9,7 @@ from migrate.kernels.box_geometry import by_image, image_of_each, round_away
 from migrate.kernels.domains import Draw
 
 AxisWeights = Callable[[Array, Array, int, int], Array]
-"""From the ends of the RoIs on one axis, its bins and its cells: each cell's weight in each bin, [RoIs, bins, cells]."""
+"""From the RoIs' ends on one axis, and its numbers of bins and cells: the weights, [RoIs, bins, cells]."""
 
 _counts = domains.counts_of("rois", lambda draw: len(draw["x"]))
 
@@ -67,7 +67,7 @@ def aligned_bins(
             at = low + (sample + 0.5) * step / xp.maximum(count, 1)
             nearness = xp.maximum(1 - xp.abs(xp.clip(at, 0, cells - 1) - xp.arange(cells, dtype=at.dtype)), 0)
             total += nearness * ((sample < count) & (at >= -1) & (at <= cells))
-        return total / xp.maximum(count, 1)
+        return total / xp.maximum(count, 0)  # with no samples, NaN
 
     return weighted_bins(xp, x, rois, images, bins, weights)
 

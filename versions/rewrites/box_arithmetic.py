@@ -94,7 +94,7 @@ def per_image(b: Builder, rows: Value, counts: Value) -> Value:
 
     A reader that has no LoD gets the bare rows, if no op could miss it.
     """
-    if not b.target.has("lod_reset") and not b.target.has("pd_op.lod_reset"):
-        if not any(word in op_type for op_type in b.context.op_types for word in _LOD_READERS):
-            return rows
+    has_lod = b.target.has("lod_reset") or b.target.has("pd_op.lod_reset")
+    if not has_lod and not any(word in op_type for op_type in b.context.op_types for word in _LOD_READERS):
+        return rows
     return with_offsets(b, rows, offsets_of(b, counts))

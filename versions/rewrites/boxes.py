@@ -3,7 +3,7 @@
 import math
 from itertools import product
 
-from migrate.rewriting import Builder, OpView, Value, rewrite, stand_in
+from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
 
 from .box_arithmetic import (
     as_corner,
@@ -27,7 +27,7 @@ def _may_be_oblong(op: OpView) -> bool:
 def _stretched(b: Builder, x: Value, img_size: Value, clip_bbox: bool, by_axis: int, over_axis: int) -> Value:
     """The boxes of yolo_box, with their x coordinates scaled by the ratio of two sides of the grid."""
     ratio = b.divide(*(b.cast(size_along(b, x, axis), x.dtype) for axis in (by_axis, over_axis)))
-    boxes = b.multiply(b.again(clip_bbox=False), b.concat([ratio, 1.0, ratio, 1.0], 0))
+    boxes = b.multiply(b.again(clip_bbox=False), b.concat([ratio, b.full([1], 1, x.dtype)] * 2, 0))
     if not clip_bbox:
         return boxes
     last_pixel = b.scale(as_corner(b, b.cast(img_size, x.dtype)), 1.0, bias=-1.0)
@@ -150,11 +150,14 @@ def target_assign_by_gather(
     rows = b.multiply(b.add(match_indices, b.unsqueeze(Sequences(b, x).starts, [1])), is_matched)
     columns = b.remainder(b.cumsum(b.full_like(rows, 1), 1, flatten=False, exclusive=True), size_along(b, x, 1))
     weights = is_taken = is_matched
+    if neg_indices and x.shape[2] != 1:
+        raise Blocked("with NegIndices and more than one number in a target, Paddle wrote beyond the end of OutWeight")
     if neg_indices:
         places = b.stack([Sequences(b, neg_indices).ids, b.reshape(neg_indices, [-1])], 1)
         hits = b.scatter_nd_add(b.full_like(rows, 0), places, b.full_like(b.reshape(neg_indices, [-1]), 1))
-        weights, is_taken = b.maximum(is_matched, b.minimum(hits, 1)), b.multiply(is_matched, b.minimum(hits, 1))
-        is_taken = b.subtract(is_matched, is_taken)
+        is_negative = b.minimum(hits, 1)
+        weights = b.maximum(is_matched, is_negative)
+        is_taken = b.subtract(weights, is_negative)
     targets = b.gather_nd(x, b.stack([rows, columns], 2))
     is_taken = b.cast(b.tile(b.unsqueeze(is_taken, [2]), [1, 1, b.dim(x, 2)]), "bool")
     return b.where(is_taken, targets, mismatch_value), b.unsqueeze(b.cast(weights, "float32"), [2])

@@ -66,7 +66,8 @@ def roi_align_bin_by_bin(
     if sampling_ratio > 0:
         return pooled
     has_samples = product_of_pair(b, indicator(b, b.greater_than(step, 0.0), x))
-    return b.multiply(pooled, b.unsqueeze(has_samples, [3]))
+    has_samples = b.unsqueeze(has_samples, [3])
+    return b.divide(b.multiply(pooled, has_samples), has_samples)  # the mean of no samples is NaN
 
 
 def _mean_hats(b: Builder, start: Value, size: Value, bins: int, cells: Value) -> Value:
