@@ -14,7 +14,7 @@ from migrate.checkpoints.ladder import Ladder
 from migrate.errors import Blocked, blocking_on_failure
 from migrate.graph import DESC, PIR, Block, Model, Op
 from migrate.release import FIRST_WITH_SCALARS, Release
-from migrate.rewriting import lod, registry
+from migrate.rewriting import limits, lod, registry
 from migrate.rewriting.apply import apply
 from migrate.rewriting.constants import CONSTANT_OPS
 from migrate.rewriting.context import Context, Rule
@@ -112,6 +112,7 @@ class _Engine:
         """`lineage` holds the stand-ins and translations that led here, none of which may be used again."""
         if op.type in INTERFACE_OPS:
             return [op]
+        limits.check_lod(op, self.target)
         if depth > _MOST_STEPS:
             raise Blocked(f"the rules for {op.type} lead in a circle")
         ops, rule = self.advance(op, lineage)
@@ -175,8 +176,8 @@ class _Engine:
 
     def work_around(self, op: Op) -> list[Op] | None:
         for quirk in self.target.quirks.get(op.type, ()):
-            rule = registry.REWRITES[quirk.rewrite or ""]
-            if self.may_use(rule, view := OpView(op, self.context)):
+            rule = limits.remedy(quirk, view := OpView(op, self.context))
+            if rule and self.may_use(rule, view):
                 self.context.record(op, Rule(quirk.id, "workaround", quirk.why), rule.name)
                 return apply(rule, view, rule)
         return None

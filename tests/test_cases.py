@@ -4,7 +4,7 @@ from migrate import pipeline
 from migrate.formats import locate
 from migrate.translate.interface import INTERFACE_OPS
 from migrate.validate.interpreter import run_model
-from tests.support.real_paddle import run_on_paddle
+from tests.support.real_paddle import run_on_target
 from tests.support.recorded import assert_same
 from tests.support.usage import ALLOWED, setting_out, target_named, widens_scalars
 
@@ -39,7 +39,7 @@ def test_converted_model_gives_the_recorded_outputs(case, target, tmp_path):
         assert_same(run_model(model, feeds)[0], expected, scalar_as_one)
     if not case.expects("runtime_fault", target):
         for feeds, expected in case.runs():
-            assert_same(run_on_paddle(chosen.release, files, _as_declared(feeds, model)), expected, scalar_as_one)
+            assert_same(run_on_target(chosen, files, _as_declared(feeds, model)), expected, scalar_as_one)
 
 
 def _as_declared(feeds, model):

@@ -25,6 +25,8 @@ class Quirk(NamedTuple):
     why: str
     rewrite: str | None = None
     """Without one the op counts as missing there, so its stand-in is used."""
+    accepts: dict[str, list[Any]] = {}
+    """The forms of the op that are free of the fault (see rewriting/limits.py). Any other is rewritten or refused."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,7 @@ class Target:
     quirks: dict[str, list[Quirk]] = field(default_factory=dict)
     supported: frozenset[str] | None = None
     """The ops of a consumer, which has fewer than its release."""
+    has_lod: bool = True
 
     @property
     def dialect(self) -> Dialect:
@@ -48,7 +51,7 @@ class Target:
     def has(self, op_type: str) -> bool:
         if self.supported is not None and op_type not in self.supported:
             return False
-        is_broken = any(quirk.rewrite is None for quirk in self.quirks.get(op_type, ()))
+        is_broken = any(not (quirk.rewrite or quirk.accepts) for quirk in self.quirks.get(op_type, ()))
         return not is_broken and signature(op_type, self.release) is not None
 
 
@@ -56,8 +59,23 @@ def consumers() -> list[str]:
     return sorted(file.stem for file in (data.folder("versions") / "consumers").glob("*.yaml"))
 
 
-@cache
 def all_quirks() -> list[Quirk]:
+    return [*_release_quirks(), *(quirk for name in consumers() for quirk in _consumer_quirks(name))]
+
+
+@cache
+def _consumer_quirks(name: str) -> list[Quirk]:
+    facts = data.versions(f"consumers/{name}")
+    return [Quirk(**entry | {"op": _op_types(entry["op"], facts), "targets": [name]}) for entry in facts["quirks"]]
+
+
+def _op_types(names: str, facts: dict[str, Any]) -> list[str]:
+    prefix = "pd_op." if facts["format"] == "pir" else ""
+    return [name if "." in name else prefix + name for name in names.split()]
+
+
+@cache
+def _release_quirks() -> list[Quirk]:
     files = sorted(data.folder("versions").glob("quirks*.yaml"))
     return [Quirk(**entry) for file in files for entry in data.versions(file.stem)]
 
@@ -67,7 +85,7 @@ def find_target(name: str, format: str | None = None, skip: tuple[str, ...] = ()
     """The target that a user names, less the quirks whose ids are in `skip`."""
     if format is not None and format not in get_args(Format):
         raise UsageError(f"{format!r} is not a format: choose from {', '.join(get_args(Format))}")
-    if unknown := set(skip) - {quirk.id for quirk in all_quirks()}:
+    if skip and (unknown := set(skip) - {quirk.id for quirk in all_quirks()}):
         raise UsageError(f"no workaround has the id {min(unknown)!r}: `migrate rules` lists them")
     name = name.lower()
     if name in consumers():
@@ -80,7 +98,8 @@ def find_target(name: str, format: str | None = None, skip: tuple[str, ...] = ()
     if format == "pir" and release < FIRST_WITH_PIR:
         raise UsageError(f"Paddle {release} cannot read PIR json: use --format pdmodel, or a 3.x target")
     chosen: Any = format or ("pir" if release >= FIRST_WITH_PIR else "fluid" if release == OLDEST else "pdmodel")
-    return Target(str(release), release, chosen, _quirks_of(str(release), skip))
+    quirks = [quirk for quirk in _release_quirks() if str(release) in quirk.targets]
+    return Target(str(release), release, chosen, _by_op(quirks, skip))
 
 
 def layout_target(release: Release, dialect: Dialect, format: Format | None, is_fluid: bool) -> Target:
@@ -95,13 +114,14 @@ def _consumer(name: str, facts: dict[str, Any], format: str | None, skip: tuple[
     if format not in (None, facts["format"]):
         raise UsageError(f"{name} is written as --format {facts['format']}, not {format}")
     release = Release.parse(facts["release"])
-    return Target(name, release, facts["format"], _quirks_of(name, skip), frozenset(facts["ops"]))
+    ops, quirks = frozenset(_op_types(facts["ops"], facts)), _consumer_quirks(name)
+    return Target(name, release, facts["format"], _by_op(quirks, skip), ops, facts["lod"])
 
 
-def _quirks_of(name: str, skip: tuple[str, ...]) -> dict[str, list[Quirk]]:
+def _by_op(quirks: list[Quirk], skip: tuple[str, ...]) -> dict[str, list[Quirk]]:
     by_op: dict[str, list[Quirk]] = {}
-    for quirk in all_quirks():
-        if name in quirk.targets and quirk.id not in skip:
+    for quirk in quirks:
+        if quirk.id not in skip:
             for op_type in quirk.op:
                 by_op.setdefault(op_type, []).append(quirk)
     return by_op

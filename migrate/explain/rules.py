@@ -91,6 +91,9 @@ def _rewrite(name: str) -> str:
 def _workarounds() -> Iterator[RuleEntry]:
     for quirk in sorted(all_quirks(), key=lambda quirk: quirk.id):
         done = _rewrite(quirk.rewrite) if quirk.rewrite else "the op counts as missing there, so its stand-in is used"
+        if quirk.accepts:
+            forms = "; ".join(f"{name}: {', '.join(map(str, held)) or 'none'}" for name, held in quirk.accepts.items())
+            done = f"unless it keeps to ({forms}), {done if quirk.rewrite else 'the op is refused'}"
         yield RuleEntry(quirk.id, "workaround", quirk.op, quirk.why, None, quirk.targets, [done])
 
 

@@ -70,6 +70,10 @@ def carrying_lod(model: Model) -> dict[Op, set[Value]]:
     return found
 
 
+def needs_lod(op: Op) -> bool:
+    return _name(op.type) in _READERS and not _has_counts(op)
+
+
 def carrier(op: Op) -> Value:
     """The input whose LoD the results get."""
     known = nearest_signature(op.type)

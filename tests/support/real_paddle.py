@@ -1,4 +1,7 @@
-"""Real Paddle releases: 3.3.1 from the development dependencies, and any others under $PADDLE_RUNTIMES."""
+"""Real Paddle releases: 3.3.1 from the development dependencies, and any others under $PADDLE_RUNTIMES.
+
+Consumers lie there too, each under its name as a target.
+"""
 
 import json
 import os
@@ -27,8 +30,8 @@ def python_of(release):
 
 
 @cache
-def _server(release):
-    command = [python_of(release), "-B", Path(__file__).with_name("fork_server.py"), SCRIPT]
+def _server(python, script):
+    command = [python, "-B", Path(__file__).with_name("fork_server.py"), script]
     quiet = dict(os.environ, GLOG_minloglevel="2", PYTHONWARNINGS="ignore", OMP_NUM_THREADS="1")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     return subprocess.Popen(command, env=quiet, text=True, **pipes)
@@ -36,7 +39,20 @@ def _server(release):
 
 def run_on_paddle(release, files, feeds, loader="static"):
     """The outputs of the model in `files`, a ModelFiles."""
-    server = _server(release)
+    return _run(_server(python_of(release), SCRIPT), f"Paddle {release}", files, feeds, loader)
+
+
+def run_on_target(target, files, feeds):
+    """On a release's plain executor, or on a consumer."""
+    if target.supported is None:
+        return run_on_paddle(target.release, files, feeds)
+    python = Path(os.environ.get("PADDLE_RUNTIMES", ""), target.name, "bin/python")
+    if not python.exists():
+        pytest.skip(f"{target.name} is not under $PADDLE_RUNTIMES")
+    return _run(_server(python, Path(__file__).with_name("on_consumer.py")), "The consumer", files, feeds, target.name)
+
+
+def _run(server, title, files, feeds, loader):
     with tempfile.TemporaryDirectory() as folder:
         lods = {name: held.lod if isinstance(held, Ragged) else [] for name, held in feeds.items()}
         Path(folder, "feeds.json").write_text(json.dumps(lods))
@@ -45,6 +61,6 @@ def run_on_paddle(release, files, feeds, loader="static"):
         status = next(line for line in server.stdout if line.startswith("status")).split()[1]
         if status != "0":
             log = Path(folder, "log").read_text(errors="replace").strip()
-            pytest.fail(f"Paddle {release} ({loader}) ended with status {status}: {log[-700:]}", pytrace=False)
+            pytest.fail(f"{title} ({loader}) ended with status {status}: {log[-1500:]}", pytrace=False)
         with np.load(Path(folder, "outputs.npz")) as outputs:
             return list(outputs.values())
