@@ -14,6 +14,7 @@ from migrate.rewriting.control_flow import by_position, split_yield
 from migrate.rewriting.dataflow import outer_reads, outer_writes, read_before_written, reads, writes
 from migrate.translate.boxed_lod import with_lod_boxed
 from migrate.translate.conform import conform
+from migrate.translate.interface import INTERFACE_OPS
 
 _PASSING_ON = ("pd_op.while", "cf.yield")
 """They hand a variable on without looking at it, so it need not have been written."""
@@ -25,16 +26,25 @@ _ON_ARRAYS = frozenset(
 
 def to_ssa(block: Block, context: Context) -> Block:
     ops = _with_true_writes(block, context.source.parameters).ops
-    computing = [op for op in ops if op.type not in ("builtin.parameter", "pd_op.fetch")]
-    written = {value for op in computing for value in writes(op)}
-    weights = set(context.source.parameters.values())
+    given = [op for op in ops if op.type in ("builtin.parameter", "pd_op.data")]
+    fetches = [op for op in ops if op.type == "pd_op.fetch"]
+    computing = [op for op in ops if op.type not in INTERFACE_OPS]
     # A weight that is read and then overwritten is state, which the next run has to find.
-    state = {value: value.copy() for value in read_before_written(computing) if value in written and value in weights}
+    changed = set(context.source.parameters.values()).intersection(value for op in computing for value in writes(op))
+    state = {value: value.copy() for value in read_before_written(computing) if value in changed}
+    loading = [op for value in state for op in _read_at_run_time(value, context)]
     saving = [_op(context, "assign_out_", {"x": [new], "output": [old]}, new) for new, old in state.items()]
-    end = next((position for position, op in enumerate(ops) if op.type == "pd_op.fetch"), len(ops))
-    ops = _threaded([*ops[:end], *saving, *ops[end:]])
+    ops = _threaded([*given, *loading, *computing, *saving, *fetches])
     main = Block(_Renamer(context).ops(ops, ChainMap({old: value for value, old in state.items()})))
     return with_lod_boxed(main, context)
+
+
+def _read_at_run_time(weight: Value, context: Context) -> list[Op]:
+    """The predictor works out once whatever depends only on weights, but it does not look into arrays."""
+    array = context.fresh(weight.copy(kind="array"))
+    write = Op("pd_op.array_write_", {"array": [array], "x": [weight]}, {"out": [array]}, {"i": 0})
+    read = Op("pd_op.array_read", {"array": [array]}, {"out": [weight]}, {"i": 0})
+    return [*conform(write, context), *conform(read, context)]
 
 
 def _with_true_writes(block: Block, parameters: dict[str, Value]) -> Block:

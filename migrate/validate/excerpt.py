@@ -57,7 +57,7 @@ class _Excerpt:
             is_needed = op.type not in INTERFACE_OPS and any(v in needed and v not in features for v in writes(op))
             if is_needed or op in self.subjects:
                 self.ops.add(op)
-                needed |= dict.fromkeys(reads(op))
+                needed |= dict.fromkeys([*reads(op), *(writes(op) if op.blocks else ())])  # it may leave them be
         seedable = features.union(source.inputs.values())
         self.seeded = [value for value in needed if value in seedable]
         records = [source.weights[value.name] for value in needed if value.name in source.weights]

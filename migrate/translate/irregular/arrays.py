@@ -6,8 +6,9 @@ from migrate.rewriting.control_flow import assign_to, write_item
 
 @translation("pd_op.create_array", ignoring="dtype")
 def array_as_declaration(b: Builder) -> Value:
-    """A ProgramDesc only declares an array."""
-    return b.op.output()
+    """A ProgramDesc only declares an array. Paddle keeps its length from run to run, so an empty one is copied in."""
+    array = b.op.output()
+    return assign_to(b, array, b.context.fresh(array)) if b.target.supported is None else array
 
 
 @translation("write_to_array")
