@@ -24,6 +24,7 @@ from migrate.translate import rows as by_row
 from migrate.translate.conform import conform
 from migrate.translate.gradients import with_forward_values
 from migrate.translate.interface import INTERFACE_OPS, desc_interface, pir_interface
+from migrate.translate.shared_buffers import with_private_copies
 from migrate.translate.to_ssa import to_ssa
 
 _FOLDED = Rule("constant-operands", "translation", "The op that used this constant now holds it itself.")
@@ -59,6 +60,7 @@ def retarget(context: Context, ladder: Ladder, newest_writer: Release) -> Retarg
         engine.blocked.append((None, blocked))
     if engine.blocked:
         return Retargeted(None, engine.blocked, engine.unknown)
+    main = with_private_copies(main, context)
     model = _without_empty_weights(replace(source, dialect=target.dialect, main=main, release=target.release), context)
     model.widens_scalars = target.release < FIRST_WITH_SCALARS <= newest_writer
     if target.dialect == PIR:

@@ -8,7 +8,7 @@ from migrate.catalog.releases import LATEST, RELEASES
 from migrate.release import FIRST_WITH_PIR, OLDEST, Release
 
 _MEASURED = [release for release, facts in RELEASES.items() if facts.wheel]
-_PIR_STRUCTURE = ("builtin.parameter", "cf.yield", "pd_op.if", "pd_op.while")
+_PIR_STRUCTURE = ("builtin.parameter", "cf.yield", "pd_op.if", "pd_op.pylayer", "pd_op.while")
 
 
 class Signature(NamedTuple):

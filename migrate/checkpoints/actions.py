@@ -7,6 +7,8 @@ import struct
 from dataclasses import dataclass
 from typing import Any
 
+from migrate.catalog.releases import RELEASES
+from migrate.catalog.signatures import signature
 from migrate.errors import Blocked
 from migrate.graph import Op
 from migrate.rewriting.context import Context
@@ -29,6 +31,8 @@ class AddAttr(Action):
     """The value that gives the old behaviour."""
 
     def up(self, op: Op, context: Context) -> str | None:
+        if _is_stray(op, self.name, context) and not same(op.attrs[self.name], self.default):
+            _drop(op, self.name)
         return _put(op, self.name, self.default)
 
     def down(self, op: Op, context: Context) -> str | None:
@@ -194,6 +198,14 @@ def same(held: Any, expected: Any) -> bool:
     if isinstance(held, float) and isinstance(expected, float) and abs(expected) < 1e38:
         return held in (expected, *struct.unpack("f", struct.pack("f", expected)))
     return bool(held == expected)
+
+
+def _is_stray(op: Op, name: str, context: Context) -> bool:
+    """Whether the writer's Python set an attribute that its own kernel did not know, and so ignored."""
+    source = op.origin or op
+    known = signature(source.type, context.writer) if RELEASES[context.writer].wheel else None
+    is_as_saved = name in op.attrs and name in source.attrs and op.attrs[name] == source.attrs[name]
+    return known is not None and source.type == op.type and is_as_saved and name not in known.attrs | known.extras
 
 
 def _put(op: Op, name: str, value: Any) -> str | None:

@@ -74,7 +74,7 @@ class OpView:
         for slot, values in filled:
             if values:
                 is_list = "list" in self.signature.inputs.get(slot, "") or self.op.kinds.get(slot) == "var[]"
-                return list(values) if is_list or isinstance(values, Vector) else values[0]
+                return list(values) if is_list or isinstance(values, Vector) or len(values) > 1 else values[0]
         return static
 
     def constant(self, value: Value) -> list[Any] | None:
