@@ -210,7 +210,7 @@
       evidence: The op version map of public models of 2.1.3 has the op at version 2.
       action:
         - rewrite: assign_in_steps_of_one
-          back: set_value_by_scatter
+          back: assign_without_steps
     - checkpoint: It can now add axes to the slice.
       since: "2.2"
       evidence: The op version map of public models of 2.2.2 has the op at version 3.
@@ -319,12 +319,11 @@
 
 - op: gather_nd
   version:
-    - checkpoint: A result with no axes left had shape [1], and is now 0-D.
-      id: scalar-results
+    - checkpoint: A full row of coordinates now gives a 0-D tensor.
+      id: zero-d-tensors
       since: "2.5"
       action:
-        - rewrite: gathered_as_one_element
-          back: gather_one_element
+        - back: gather_one_element
 
 - op: [fill_constant, assign_value, reshape2, expand_v2, empty, uniform_random, gaussian_random, randint]
   version:

@@ -34,7 +34,9 @@ def gather(xp: Any, x: Array, index: Array, axis: int = 0) -> Array:
 
 
 @kernel("gather_nd", "pd_op.gather_nd", domain={"index": _coordinates})
-def gather_nd(xp: Any, x: Array, index: Array) -> Array:
+def gather_nd(xp: Any, release: Release, x: Array, index: Array) -> Array:
+    if index.ndim < 2 and release < Release(2, 0):
+        raise ValueError("the index has only one axis")
     if index.shape[-1] == 0:
         return xp.broadcast_to(x, (*index.shape[:-1], *x.shape))
     return x[tuple(xp.moveaxis(index, -1, 0))]
@@ -162,7 +164,7 @@ def where(xp: Any, condition: Array, x: Array, y: Array) -> Array:
     return xp.where(condition, x, y)
 
 
-@kernel("where_index", "pd_op.nonzero", "restrict_nonzero", "pd_op.restrict_nonzero", ignoring="total_true_num")
+@kernel("where_index", "pd_op.nonzero")
 def nonzero(xp: Any, condition: Array) -> Array:
     return xp.argwhere(condition).astype("int64")
 

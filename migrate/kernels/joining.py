@@ -159,11 +159,6 @@ def broadcast_tensors(xp: Any, x: list[Array]) -> list[Array]:
     return list(xp.broadcast_arrays(*x))
 
 
-@kernel("pd_op.shape_broadcast", domain={"y": lambda draw: np.ones(draw.shape)})
-def shape_broadcast(xp: Any, x: list[int], y: list[int]) -> Array:
-    return xp.asarray(np.broadcast_shapes(tuple(x), tuple(y)), "int64")
-
-
 def _one_count_each(draw: Draw) -> Any:
     return draw.rng.integers(0, 4, draw["x"].shape[draw["axis"]])
 

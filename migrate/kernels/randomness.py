@@ -25,13 +25,15 @@ def _normal(xp: Any, shape: Any, seed: int = 0) -> Array:
 
 
 @kernel("uniform_random", "pd_op.uniform", domain=_SHAPED)
-def uniform(xp: Any, shape: list[int], min: float, max: float, seed: int, dtype: DType) -> Array:
+def uniform(xp: Any, shape: list[int], min: float, max: float, seed: int, dtype: DType, diag_num: int = 0) -> Array:
+    if diag_num:
+        raise NoKernel("the kernel for uniform numbers does not cover diag_num")
     return (min + (max - min) * _unit(xp, shape, seed)).astype(dtype)
 
 
-@kernel("uniform_random_inplace", "pd_op.uniform_inplace")
-def uniform_like(xp: Any, x: Array, min: float, max: float, seed: int) -> Array:
-    return uniform(xp, x.shape, min, max, seed, x.dtype)
+@kernel("uniform_random_inplace", "pd_op.uniform_inplace", ignoring="diag_step diag_val")
+def uniform_like(xp: Any, x: Array, min: float, max: float, seed: int, diag_num: int) -> Array:
+    return uniform(xp, x.shape, min, max, seed, x.dtype, diag_num)
 
 
 @kernel("uniform_random_batch_size_like", "pd_op.uniform_random_batch_size_like", ignoring="diag_step diag_val")
@@ -47,9 +49,7 @@ def uniform_batch(
     dtype: DType,
     diag_num: int,
 ) -> Array:
-    if diag_num:
-        raise NoKernel("the kernel does not cover diag_num")
-    return uniform(xp, batch_shape(input, shape, input_dim_idx, output_dim_idx), min, max, seed, dtype)
+    return uniform(xp, batch_shape(input, shape, input_dim_idx, output_dim_idx), min, max, seed, dtype, diag_num)
 
 
 @kernel("gaussian_random", "pd_op.gaussian", domain=_SHAPED)

@@ -146,7 +146,13 @@ def flip(xp: Any, x: Array, axis: list[int]) -> Array:
     return xp.flip(x, tuple(axis)) if x.ndim else x
 
 
-@kernel("roll(axis=dims)", until="2.0")
+@kernel("roll", until="2.0")
+def roll_along(xp: Any, x: Array, shifts: list[int], dims: list[int]) -> Array:
+    for shift, axis in zip(shifts, dims, strict=True):
+        x = xp.roll(x, shift, axis)
+    return x
+
+
 @kernel("roll", since="2.0")
 @kernel("pd_op.roll")
 def roll(xp: Any, x: Array, shifts: list[int], axis: list[int]) -> Array:

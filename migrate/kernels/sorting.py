@@ -124,11 +124,16 @@ def unique_with_counts(xp: Any, x: Array, dtype: DType) -> tuple[Array, Array, A
 _RETURNS = "return_index return_inverse return_counts"
 
 
-@kernel("unique -> Out, Indices, Index, Counts", "pd_op.unique", ignoring=_RETURNS, domain={"x": _repetitive})
+@kernel("unique -> Out, Indices, Index, Counts", ignoring=_RETURNS, domain={"x": _repetitive})
 def unique(xp: Any, x: Array, dtype: DType, axis: Any = (), is_sorted: bool = False) -> tuple[Array, ...]:
     if not is_sorted:
         values, inverse, _ = _in_order_of_appearance(xp, x, dtype)
         return values, None, inverse
+    return sorted_unique(xp, x, dtype, axis)
+
+
+@kernel("pd_op.unique", ignoring=f"{_RETURNS} is_sorted", domain={"x": _repetitive})
+def sorted_unique(xp: Any, x: Array, dtype: DType, axis: Any) -> tuple[Array, ...]:
     values, *positions = xp.unique(x, True, True, True, axis[0] if axis else None)
     return values, *(found.ravel().astype(dtype) for found in positions)
 

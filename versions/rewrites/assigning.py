@@ -58,13 +58,20 @@ def assign_in_steps_of_one(b: Builder, *, axes: list[int]) -> Value:
     return b.again(steps=[1] * len(axes))
 
 
+@rewrite(ignoring="dtype")
+def assign_without_steps(b: Builder, x: Value, value_tensor: Value | None, *, decrease_axes: list[int]) -> Value:
+    bounds = [bound for name in ("starts", "ends") for bound in b.op.dynamic(name)]
+    if decrease_axes or any(isinstance(bound, Value) for bound in bounds) or set(b.op.dynamic("steps")) != {1}:
+        return set_value_by_scatter(b, x, value_tensor)
+    return b.again(steps=None)
+
+
 @rewrite(when=lambda op: op.attr("none_axes"), ignoring="dtype")
 def assign_without_new_axes(b: Builder, x: Value, value_tensor: Value | None) -> Value:
     return set_value_by_scatter(b, x, value_tensor)
 
 
 @stand_in("set_value", ignoring="dtype")
-@rewrite(ignoring="dtype")
 def set_value_by_scatter(b: Builder, x: Value, value_tensor: Value | None) -> Value:
     """Slicing a tensor of positions tells `scatter` where to write."""
     decrease_axes, none_axes = b.op.attr("decrease_axes"), b.op.attr("none_axes")

@@ -63,12 +63,6 @@ def select_by_positions(b: Builder, x: Value, mask: Value) -> Value:
     return b.gather_nd(x, b.nonzero(mask))
 
 
-@stand_in("restrict_nonzero", ignoring="total_true_num")
-def plain_nonzero(b: Builder, condition: Value) -> Value:
-    """It is `nonzero`, told beforehand how many elements it will find."""
-    return b.nonzero(condition)
-
-
 @rewrite(when=lambda op: op.input("Index").rank == 1)
 def gather_by_one_coordinate_row(b: Builder, x: Value, index: Value) -> Value:
     rows = b.gather_nd(x, b.unsqueeze(index, [0]))

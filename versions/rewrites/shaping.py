@@ -24,14 +24,6 @@ def shape_as_int64(b: Builder, input: Value) -> Value:
     return b.cast(b.shape(input), "int64")
 
 
-@stand_in("pd_op.shape_broadcast")
-def broadcast_shapes(b: Builder, x: Value, y: Value) -> Value:
-    """Of two sizes that broadcast, the result has the larger."""
-    rank = max(x.shape[0], y.shape[0])
-    padded = [b.concat([b.full([rank - s.shape[0]], 1, s.dtype), s], 0) if s.shape[0] < rank else s for s in (x, y)]
-    return b.maximum(*padded)
-
-
 @stand_in("squeeze")
 def squeeze_v1(b: Builder, x: Value, *, axes: list[int]) -> Value:
     """`squeeze2` computes the same."""

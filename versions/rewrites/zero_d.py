@@ -2,8 +2,6 @@
 
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, tensor
 
-from .scalars import as_one_element, is_declared_one_element
-
 
 def _reads_scalar(op: OpView) -> bool:
     return op.op.operands[0].dims == () and op.op.operands[0].kind == "tensor"
@@ -73,12 +71,3 @@ def gather_one_element(b: Builder, x: Value, index: Value) -> Value:
 def one_hot_of_scalar(b: Builder, x: Value) -> Value:
     result = b.op.output()
     return b.reshape(b.again(x=b.reshape(x, [1]), like=tensor(result.dtype, 1, *result.shape)), [-1])
-
-
-def _gathers_one_element(op: OpView) -> bool:
-    return op.input("Index").shape == (op.input("X").rank,) and is_declared_one_element(op)
-
-
-@rewrite(when=_gathers_one_element, by_form=True, keeps_gradient=True)
-def gathered_as_one_element(b: Builder) -> Value:
-    return as_one_element(b)

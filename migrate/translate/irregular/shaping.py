@@ -4,12 +4,6 @@ from migrate.rewriting import Builder, Ints, Number, Value, tensor, translation
 from migrate.rewriting.sizes import as_tensor, entries
 
 
-@translation("pd_op.shape64")
-def shape64_to_desc(b: Builder, input: Value) -> Value:
-    """Readers of a ProgramDesc know only the `shape` that gives int32."""
-    return b.cast(b.shape(input), "int64")
-
-
 @translation("split", when=lambda op: op.attr("num") > 0, ignoring="sections")
 def even_split_to_pir(b: Builder, x: Value, *, axis: Number, num: int) -> list[Value]:
     """PIR has an op of its own for a split into equal parts."""
