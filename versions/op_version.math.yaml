@@ -232,12 +232,6 @@
       since: "3.1"
       action:
         - rewrite: drop_overhanging_axes
-    - &promotion
-      checkpoint: Operands of different floating types are now promoted to the wider one.
-      id: type-promotion
-      since: "3.0"
-      action:
-        - back: promote_operands
 
 - op: elementwise_add
   version:
@@ -271,7 +265,6 @@
       evidence: An upper bound.
       action:
         - rewrite: compare_without_axis
-    - *promotion
 
 - op: [equal, not_equal]
   version:

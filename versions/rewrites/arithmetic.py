@@ -1,7 +1,7 @@
 """Arithmetic whose meaning changed, or that older releases do for fewer shapes and dtypes."""
 
 from migrate.rewriting import Builder, Number, OpView, Value, is_integer, rewrite, stand_in
-from migrate.rewriting.broadcasting import aligned_operands, common_dtype, excess_axes, placed, with_plain_operands
+from migrate.rewriting.broadcasting import aligned_operands, excess_axes, placed, with_plain_operands
 
 
 def _is_integer(op: OpView) -> bool:
@@ -10,11 +10,6 @@ def _is_integer(op: OpView) -> bool:
 
 @rewrite(when=lambda op: excess_axes(op) > 0, by_form=True)
 def drop_overhanging_axes(b: Builder) -> Value:
-    return with_plain_operands(b)
-
-
-@rewrite(when=common_dtype)
-def promote_operands(b: Builder) -> Value:
     return with_plain_operands(b)
 
 
