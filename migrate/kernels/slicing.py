@@ -106,8 +106,8 @@ def strided_slice(
 ) -> Array:
     sizes = (len(x),) if isinstance(x, list) else x.shape
     spans = [
-        _backwards(_span(*bound, axis in decrease_axis), sizes[axis], release, is_read=True)
-        for axis, *bound in zip(axes, starts, ends, strides, strict=True)
+        _backwards(_span(start, end, step, axis in decrease_axis), sizes[axis], release, is_read=True)
+        for axis, start, end, step in zip(axes, starts, ends, strides, strict=True)
     ]
     return _sliced(x, axes, spans, decrease_axis)
 

@@ -49,7 +49,8 @@ def product(b: Builder, sizes: Sequence[Size]) -> Size:
     tensors = [size for size in sizes if isinstance(size, Value)]
     if not tensors:
         return factor
-    return functools.reduce(b.multiply, tensors if factor == 1 else [*tensors, factor])
+    total: Value = functools.reduce(b.multiply, tensors)
+    return total if factor == 1 else b.multiply(total, factor)
 
 
 def larger(b: Builder, x: Size, y: Size) -> Size:

@@ -46,7 +46,7 @@ def diag_by_embedding(b: Builder, x: Value, *, offset: int, padding_value: float
 @stand_in("fill_diagonal", when=lambda op: op.input("x").rank == 2 and not op.attr("wrap"))
 def fill_diagonal_by_mask(b: Builder, x: Value, *, value: float, offset: int) -> Value:
     """The diagonal is where the row and the column differ by the offset."""
-    return b.where(_is_on_diagonal(b, *dims_of(b, x), offset), value, x)
+    return b.where(_is_on_diagonal(b, b.dim(x, 0), b.dim(x, 1), offset), value, x)
 
 
 @stand_in("tril_indices triu_indices")

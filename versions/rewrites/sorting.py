@@ -47,7 +47,7 @@ def top_k_as_v2(b: Builder, x: Value) -> tuple[Value, Value]:
 
 
 @stand_in("top_k_v2")
-def top_k_as_v1(b: Builder, x: Value, *, k: Number, axis: int, largest: bool, sorted: bool) -> tuple[Value, Value]:
+def top_k_as_v1(b: Builder, x: Value, *, k: Number, axis: int, largest: bool, sorted: bool) -> tuple[Value, ...]:
     """The first `top_k` finds the largest floats along the last axis."""
     if not sorted:
         b.concede("tie-order", f"it leaves its result unsorted, and {b.target.title} gives it in another order")
@@ -58,7 +58,7 @@ def top_k_as_v1(b: Builder, x: Value, *, k: Number, axis: int, largest: bool, so
     like = {"Out": values, "Indices": values.copy(dtype="int64")}
     found, indices = b.desc("top_k", X=rows, **{"k" if isinstance(count, int) else "K": count}, like=like)
     found = b.cast(to_last(b, found if largest else b.scale(found, -1.0), axis), x.dtype)
-    return found, to_last(b, indices, axis) if b.op.is_used("Indices") else None
+    return (found, to_last(b, indices, axis)) if b.op.is_used("Indices") else (found,)
 
 
 def _part(b: Builder, x: Value, start: Size, end: Size, axis: int = -1) -> Value:

@@ -7,6 +7,7 @@ from migrate.catalog.defaults import CPU_PLACE
 from migrate.graph import DTYPE_CODES
 from migrate.rewriting import Builder, Ints, Number, OpView, Value, is_float, translation
 from migrate.rewriting.literals import exact_constant, exact_fill, fill_value, fits_double, fits_single, spelled, typed
+from migrate.rewriting.sizes import as_tensor, entries
 
 
 @translation("fill_constant")
@@ -38,7 +39,7 @@ def filled_shape_to_desc(b: Builder, value: Value, *, shape: Ints, dtype: str) -
     if isinstance(shape, Value):
         sizes: dict[str, Any] = {"ShapeTensor": b.cast(shape, "int32")}
     elif any(isinstance(size, Value) for size in shape):
-        sizes = {"ShapeTensorList": [b.cast(size, "int32") for size in shape], "shape": [-1] * len(shape)}
+        sizes = {"ShapeTensorList": [as_tensor(b, size) for size in entries(b, shape)], "shape": [-1] * len(shape)}
     else:
         sizes = {"shape": shape}
     if constant := b.op.constant(value):
