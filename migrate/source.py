@@ -29,6 +29,8 @@ def _mark_unknown_shapes(model: Model) -> None:
     scalars: set[Value] = set()
     for op in model.walk():
         for value in op.results:
+            if value.dims == (0,) and scalars.intersection(op.operands):  # how 1.8 declares what follows from one
+                value.dims = ()
             if value.dims == () and not value.persistable and value not in scalars:
                 if op.type in _MAY_GIVE_SCALARS or (op.operands and scalars.issuperset(op.operands)):
                     scalars.add(value)

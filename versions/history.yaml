@@ -33,6 +33,7 @@ op_versions:
 added:
   "2.0": fake_channel_wise_quantize_dequantize_abs_max flatten_contiguous_range nearest_interp_v2 rnn
   "2.2": matmul_v2
+  "2.3": kthvalue mode
 
 # The first release without each op that 1.8 has and 2.6 lacks. One that is not listed counts as gone in 2.0.
 removed: {}
