@@ -15,6 +15,7 @@ CASES = {
     "ceil-mode-under-onednn": "pooling/1.8/pool2d.max",
     "layer-norm-under-onednn": "normalization/1.8/layer_norm.two_axes",
     "bare-batch-norm-under-onednn": "normalization/3.3/batch_norm_functional",
+    "leaky-relu-fusion": "convolution/3.3/conv_leaky_relu",
     "shared-buffer-under-onednn": "normalization/3.3/layer_norm_by_hand",
 }
 

@@ -44,3 +44,9 @@
   targets: ["3.3"]
   why: The default predictor crashes on a batch norm without a scale or a bias.
   rewrite: with_neutral_scale_and_bias
+
+- id: leaky-relu-fusion
+  op: [pd_op.leaky_relu]
+  targets: ["3.3"]
+  why: The default predictor crashes when it fuses a leaky_relu into the op before it.
+  rewrite: leaky_relu_as_prelu
