@@ -15,3 +15,8 @@
   targets: ["1.8"]
   why: The op raises on a tensor array that is empty, which select_input can copy.
   rewrite: copy_array_by_selecting
+
+- id: beam-decode-rejects-arrays
+  op: [pd_op.beam_search_decode]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
+  why: Its definition asks for tensors where its kernel takes arrays, so the predictor and `jit.load` reject it.

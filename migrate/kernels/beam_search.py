@@ -86,6 +86,8 @@ def beam_search_decode(xp: Any, ids: Array, scores: Array, beam_size: int, end_i
                 if not sentence or words[row][0] != end_id:
                     sentence.insert(0, words[row])
             rows = [bisect_right(candidates, row) - 1 for row in rows]
+        if len(found) > beam_size:
+            raise ValueError(f"a source ends with more than {beam_size} candidates")
         sentences += sorted(found, key=lambda sentence: -sentence[-1][1]) + [[]] * (beam_size - len(found))
     lod = (tuple(range(0, len(sentences) + 1, beam_size)), (0, *accumulate(map(len, sentences))))
     word_ids, word_scores = zip(*(word for sentence in sentences for word in sentence))
