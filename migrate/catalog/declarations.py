@@ -44,12 +44,12 @@ def correct_declarations(model: Model) -> None:
 def _inherit(op: Op, guessed_rows: dict[Value, int], false_dtypes: dict[Value, str]) -> None:
     source = next(iter(op.inputs.get("X") or op.inputs.get("Input") or op.operands), None)
     guesses = [guessed_rows[value] for value in op.operands if value in guessed_rows]
+    guesses = [] if op.type.removeprefix("pd_op.") in ("shape", "shape64") else guesses
     for value in op.results:
         if value.kind != "tensor":
             continue
         if value.rank and value.shape[0] > 0 and any(value.shape[0] % rows == 0 for rows in guesses):
-            if op.type.removeprefix("pd_op.") != "shape":
-                guessed_rows[value], value.dims = value.shape[0], (-1, *value.shape[1:])
+            guessed_rows[value], value.dims = value.shape[0], (-1, *value.shape[1:])
         elif guesses and value.shape[:1] == (-1,):
             guessed_rows[value] = guesses[0]
         if source in false_dtypes and value.dtype == false_dtypes[source] and not op.type.endswith("cast"):

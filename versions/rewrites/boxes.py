@@ -16,7 +16,7 @@ from .box_arithmetic import (
     times,
     width_and_height,
 )
-from .lod import Sequences
+from .lod import Sequences, count_up_to
 
 
 def _may_be_oblong(op: OpView) -> bool:
@@ -148,7 +148,7 @@ def target_assign_by_gather(
     """Each column gathers the row that it is matched with."""
     is_matched = b.cast(b.greater_equal(match_indices, 0), "int32")
     rows = b.multiply(b.add(match_indices, b.unsqueeze(Sequences(b, x).starts, [1])), is_matched)
-    columns = b.remainder(b.cumsum(b.full_like(rows, 1), 1, flatten=False, exclusive=True), size_along(b, x, 1))
+    columns = b.add(b.full_like(rows, 0), b.remainder(count_up_to(b, size_along(b, rows, 1)), size_along(b, x, 1)))
     weights = is_taken = is_matched
     if neg_indices and x.shape[2] != 1:
         raise Blocked("with NegIndices and more than one number in a target, Paddle wrote beyond the end of OutWeight")
