@@ -123,46 +123,17 @@
         - rewrite: round_ties_away
           back: round_ties_to_even
 
-- op: [exp, log, log1p]
+- op: exp
   version:
-    - checkpoint: Integers are now converted to float32.
-      id: functions-of-integers
+    - checkpoint: Of integers it gave integers, and now gives float32.
       since: "2.6"
       evidence: An upper bound.
       action:
-        - back: convert_integers_first
-
-- op: sign
-  version:
-    - checkpoint: It now takes integers.
-      since: "2.6"
-      evidence: An upper bound.
-      action:
-        - back: compute_on_doubles
-
-- op: [ceil, floor]
-  version:
-    - checkpoint: It now takes integers.
-      id: whole-numbers-of-integers
-      since: "3.2"
-      action:
-        - back: integers_as_they_are
-
-- op: clip
-  version:
-    - checkpoint: It now takes integers.
-      since: "2.6"
-      evidence: An upper bound.
-      action:
-        - back: clip_integers
+        - rewrite: compute_on_doubles
+          back: convert_integers_first
 
 - op: scale
   version:
-    - checkpoint: A scale that is a tensor may now have another dtype than X.
-      since: "2.6"
-      evidence: An upper bound.
-      action:
-        - back: scale_by_same_dtype
     - checkpoint: The bias can now be a tensor.
       since: "3.0"
       action:
@@ -232,22 +203,6 @@
       since: "3.1"
       action:
         - rewrite: drop_overhanging_axes
-
-- op: elementwise_add
-  version:
-    - checkpoint: It now takes truth values.
-      since: "3.0"
-      action:
-        - back: compute_on_integers
-
-- op: [elementwise_mul, equal, not_equal]
-  version:
-    - checkpoint: It now takes truth values.
-      id: operands-of-truth-values
-      since: "2.6"
-      evidence: An upper bound.
-      action:
-        - back: compute_on_integers
 
 # Comparisons and logic
 
@@ -351,15 +306,6 @@
       action:
         - rewrite: sum_in_int32
           back: widen_before_sum
-
-- op: [reduce_all, reduce_any]
-  version:
-    - checkpoint: It now takes numbers as well as truth values.
-      id: truth-of-numbers
-      since: "2.6"
-      evidence: An upper bound.
-      action:
-        - back: reduce_truth_values
 
 - op: [reduce_amax, reduce_amin, reduce_max, reduce_min]
   version:

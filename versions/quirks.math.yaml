@@ -22,18 +22,58 @@
   why: The default predictor aligns the operands at their last axes, whatever `axis` says.
   rewrite: broadcast_without_axis
 
-- id: in-place-after-onednn
-  op: [pd_op.acos, pd_op.acosh, pd_op.asin, pd_op.asinh, pd_op.atan, pd_op.atanh, pd_op.ceil, pd_op.cos, pd_op.cosh,
-       pd_op.cumprod, pd_op.cumsum, pd_op.digamma, pd_op.erf, pd_op.erfinv, pd_op.expm1, pd_op.floor,
-       pd_op.floor_divide, pd_op.hardtanh, pd_op.lerp, pd_op.lgamma, pd_op.log, pd_op.log10, pd_op.log1p, pd_op.log2,
-       pd_op.logit, pd_op.reciprocal, pd_op.remainder, pd_op.rsqrt, pd_op.silu, pd_op.sin, pd_op.sinh, pd_op.square,
-       pd_op.tan, pd_op.thresholded_relu, pd_op.trunc, pd_op.where]
-  targets: ["3.3"]
-  why: The default predictor runs the op in place on the result of a oneDNN op, even if another op has yet to read that.
-  rewrite: compute_on_private_copy
-
 - id: softmax-hints-need-last-axis
   op: [softmax]
   targets: ["1.8"]
   why: It rejects a request for cuDNN or MKL-DNN on any axis but the last, even on the CPU.
   rewrite: softmax_without_hints
+
+# Types that older releases have no kernel for. The last release without one is 1.8 at least, and 2.5 at most.
+
+- id: functions-of-integers
+  op: [log, log1p]
+  targets: &before_2_6 ["1.8", "2.0", "2.1", "2.2", "2.3", "2.4", "2.5"]
+  why: The op has no kernel for integers, so they are converted to float32 first.
+  rewrite: convert_integers_first
+
+- id: sign-of-integers
+  op: [sign]
+  targets: *before_2_6
+  why: The op has no kernel for integers, so they pass through it as doubles.
+  rewrite: compute_on_doubles
+
+- id: clip-of-integers
+  op: [clip]
+  targets: *before_2_6
+  why: The op has no kernel for integers, so a maximum and a minimum take its place.
+  rewrite: clip_integers
+
+- id: scale-of-another-dtype
+  op: [scale]
+  targets: *before_2_6
+  why: A scale that is a tensor has to have the dtype of X.
+  rewrite: scale_by_same_dtype
+
+- id: truth-of-numbers
+  op: [reduce_all, reduce_any]
+  targets: *before_2_6
+  why: The op takes only truth values.
+  rewrite: reduce_truth_values
+
+- id: operands-of-truth-values
+  op: [elementwise_mul, equal, not_equal]
+  targets: *before_2_6
+  why: The op has no kernel for bool, so it computes on integers.
+  rewrite: compute_on_integers
+
+- id: sum-of-truth-values
+  op: [elementwise_add]
+  targets: ["1.8", "2.0", "2.1", "2.2", "2.3", "2.4", "2.5", "2.6"]
+  why: The op has no kernel for bool, so it computes on integers.
+  rewrite: compute_on_integers
+
+- id: whole-numbers-of-integers
+  op: [ceil, floor, pd_op.ceil, pd_op.floor]
+  targets: ["1.8", "2.0", "2.1", "2.2", "2.3", "2.4", "2.5", "2.6", "3.0", "3.1"]
+  why: The op has no kernel for integers, which it would leave as they are.
+  rewrite: integers_as_they_are

@@ -6,7 +6,8 @@ import numpy as np
 
 from migrate.kernels import Array, kernel
 from migrate.kernels.domains import Draw
-from migrate.kernels.elementwise import aligned, binary
+from migrate.kernels.elementwise import Compute, aligned, binary, promoted
+from migrate.release import OLDEST, Release
 
 _NEAR_ZERO = (0.0, 0.0, 4e-9, -4e-9, 3e-8)
 
@@ -26,21 +27,40 @@ def _nearly_equal(xp: Any, x: Array, y: Array) -> Array:
     return (x == y) | _small_difference(xp, x, y)
 
 
+def _comparison(name: str, compute: Compute, **options: Any) -> None:
+    @kernel(name, f"pd_op.{name}", **options)
+    def comparison(xp: Any, release: Release, x: Array, y: Array, axis: int = -1) -> Array:
+        if release >= (2, 6):
+            np.broadcast_shapes(x.shape, y.shape)  # shape inference overlooks `axis`
+        result = compute(xp, *promoted(*aligned(x, y, axis)))
+        if release == OLDEST and result.shape != x.shape:
+            raise ValueError("only Y can broadcast")
+        return result
+
+
+def _logic(name: str) -> None:
+    @kernel(name, f"pd_op.{name}")
+    def logic(xp: Any, release: Release, x: Array, y: Array) -> Array:
+        if release == OLDEST and (x.size != y.size or x.dtype != "bool"):
+            raise ValueError("the operands must be truth values of one shape")
+        return getattr(xp, name)(x, y)
+
+
 _PAIRS = {"x": _often_equal, "y": _often_equal}
 
-binary("equal", "equal", _small_difference, until="2.6", domain=_PAIRS)
-binary("equal", "equal", _nearly_equal, since="2.6", until="3.1", domain=_PAIRS)
-binary("equal", "equal", lambda xp, x, y: x == y, since="3.1", domain=_PAIRS)
-binary("not_equal", "not_equal", lambda xp, x, y: ~_small_difference(xp, x, y), until="2.6", domain=_PAIRS)
-binary("not_equal", "not_equal", lambda xp, x, y: ~_nearly_equal(xp, x, y), since="2.6", until="3.1", domain=_PAIRS)
-binary("not_equal", "not_equal", lambda xp, x, y: x != y, since="3.1", domain=_PAIRS)
-binary("less_than", "less_than", lambda xp, x, y: x < y)
-binary("less_equal", "less_equal", lambda xp, x, y: x <= y)
-binary("greater_than", "greater_than", lambda xp, x, y: x > y)
-binary("greater_equal", "greater_equal", lambda xp, x, y: x >= y)
-binary("logical_and", "logical_and", lambda xp, x, y: xp.logical_and(x, y))
-binary("logical_or", "logical_or", lambda xp, x, y: xp.logical_or(x, y))
-binary("logical_xor", "logical_xor", lambda xp, x, y: xp.logical_xor(x, y))
+_comparison("equal", _small_difference, until="2.6", domain=_PAIRS)
+_comparison("equal", _nearly_equal, since="2.6", until="3.1", domain=_PAIRS)
+_comparison("equal", lambda xp, x, y: x == y, since="3.1", domain=_PAIRS)
+_comparison("not_equal", lambda xp, x, y: ~_small_difference(xp, x, y), until="2.6", domain=_PAIRS)
+_comparison("not_equal", lambda xp, x, y: ~_nearly_equal(xp, x, y), since="2.6", until="3.1", domain=_PAIRS)
+_comparison("not_equal", lambda xp, x, y: x != y, since="3.1", domain=_PAIRS)
+_comparison("less_than", lambda xp, x, y: x < y)
+_comparison("less_equal", lambda xp, x, y: x <= y)
+_comparison("greater_than", lambda xp, x, y: x > y)
+_comparison("greater_equal", lambda xp, x, y: x >= y)
+_logic("logical_and")
+_logic("logical_or")
+_logic("logical_xor")
 binary("bitwise_and", "bitwise_and", lambda xp, x, y: x & y)
 binary("bitwise_or", "bitwise_or", lambda xp, x, y: x | y)
 binary("bitwise_xor", "bitwise_xor", lambda xp, x, y: x ^ y)
@@ -89,14 +109,17 @@ def _sometimes_x(draw: Draw) -> Any:
 _WHOLES = {"x": lambda draw: draw.value * draw.integers(0, 2), "y": _sometimes_x}
 
 
-@kernel("isclose(x=Input, y=Other)", "pd_op.isclose", domain={"y": _near_x})
-def isclose(xp: Any, x: Array, y: Array, rtol: float, atol: float, equal_nan: bool) -> Array:
-    return xp.isclose(x.astype("float64"), y.astype("float64"), rtol, atol, equal_nan)
+def _closeness(name: str) -> None:
+    @kernel(f"{name}(x=Input, y=Other)", f"pd_op.{name}(held=atol)", domain={"y": _near_x})
+    def close(xp: Any, x: Array, y: Array, rtol: float, atol: float, equal_nan: bool, held: Array | None) -> Array:
+        if held is not None and held.dtype != "float64":
+            raise ValueError("the tolerances must be float64")
+        is_close = xp.isclose(x.astype("float64"), y.astype("float64"), rtol, atol, equal_nan)
+        return is_close.all() if name == "allclose" else is_close
 
 
-@kernel("allclose(x=Input, y=Other)", "pd_op.allclose", domain={"y": _near_x})
-def allclose(xp: Any, x: Array, y: Array, rtol: float, atol: float, equal_nan: bool) -> Array:
-    return isclose(xp, x, y, rtol, atol, equal_nan).all()
+_closeness("isclose")
+_closeness("allclose")
 
 
 @kernel("equal_all", "pd_op.equal_all", since="3.1", domain=_WHOLES)

@@ -9,6 +9,7 @@ import numpy as np
 
 from migrate.kernels import Array, kernel
 from migrate.kernels.domains import Draw, nonzero, with_nans
+from migrate.release import Release
 
 Compute = Callable[[Any, Array, Array], Array]
 
@@ -38,7 +39,9 @@ def binary(desc: str, pir: str, compute: Compute, higher_first: bool = False, **
     """With `higher_first`, the operand of higher rank takes the place of X."""
 
     @kernel(desc, f"pd_op.{pir}", **options)
-    def function(xp: Any, x: Array, y: Array, axis: int = -1) -> Array:
+    def function(xp: Any, release: Release, x: Array, y: Array, axis: int = -1) -> Array:
+        if release >= (3, 1) and axis + min(x.ndim, y.ndim) > max(x.ndim, y.ndim):
+            raise ValueError("the operand of lower rank hangs over the end of the other")
         if higher_first and x.ndim < y.ndim:
             x, y = y, x
         return compute(xp, *promoted(*aligned(x, y, axis)))
@@ -86,9 +89,13 @@ binary("elementwise_mod", "remainder", _remainder_of_truncation, higher_first=Tr
 binary("elementwise_mod", "remainder", lambda xp, x, y: x % y, since="2.0", domain=_DIVISOR)
 binary("elementwise_pow", "elementwise_pow", _power, higher_first=True, until="2.5", domain=_POWERS)
 binary("elementwise_pow", "elementwise_pow", _power, since="2.5", domain=_POWERS)
-binary("elementwise_max", "maximum", lambda xp, x, y: xp.where(x > y, x, y), higher_first=True, until="3.1", domain=_NANS)
+binary(
+    "elementwise_max", "maximum", lambda xp, x, y: xp.where(x > y, x, y), higher_first=True, until="3.1", domain=_NANS
+)
 binary("elementwise_max", "maximum", lambda xp, x, y: xp.maximum(x, y), since="3.1", domain=_NANS)
-binary("elementwise_min", "minimum", lambda xp, x, y: xp.where(x < y, x, y), higher_first=True, until="3.1", domain=_NANS)
+binary(
+    "elementwise_min", "minimum", lambda xp, x, y: xp.where(x < y, x, y), higher_first=True, until="3.1", domain=_NANS
+)
 binary("elementwise_min", "minimum", lambda xp, x, y: xp.minimum(x, y), since="3.1", domain=_NANS)
 binary("elementwise_fmax", "fmax", lambda xp, x, y: xp.fmax(x, y), domain=_NANS)
 binary("elementwise_fmin", "fmin", lambda xp, x, y: xp.fmin(x, y), domain=_NANS)

@@ -8,6 +8,7 @@ import numpy as np
 
 from migrate.kernels import Array, DType, kernel
 from migrate.kernels.domains import Draw
+from migrate.release import OLDEST, Release
 
 Axes = tuple[int, ...] | None
 _NAMES = "(axis=dim, keepdim=keep_dim, dtype=out_dtype)"
@@ -17,10 +18,18 @@ def reduced_axes(x: Array, axis: list[int], reduce_all: bool = False) -> Axes:
     return None if reduce_all or not axis or x.ndim == 0 else tuple(axis)
 
 
+def _checked_axes(release: Release, x: Array, axis: list[int], reduce_all: bool) -> Axes:
+    if release == OLDEST and not reduce_all and (x.ndim > 4 or not axis or len(axis) == x.ndim > 1):
+        raise ValueError("1.8 has no code for these axes, and gives arbitrary numbers")
+    return reduced_axes(x, axis, reduce_all)
+
+
 def _reduction(desc: str, pir: str, compute: Callable[[Any, Array, Axes, bool], Array], **options: Any) -> None:
     @kernel(desc + _NAMES, f"pd_op.{pir}", **options)
-    def reduction(xp: Any, x: Array, axis: list[int], keepdim: bool, reduce_all: bool = False) -> Array:
-        return compute(xp, x, reduced_axes(x, axis, reduce_all), keepdim)
+    def reduction(
+        xp: Any, release: Release, x: Array, axis: list[int], keepdim: bool, reduce_all: bool = False
+    ) -> Array:
+        return compute(xp, x, _checked_axes(release, x, axis, reduce_all), keepdim)
 
 
 def _mean(xp: Any, x: Array, axes: Axes, keepdim: bool) -> Array:
@@ -62,8 +71,10 @@ for _name, _neutral in (("max", -math.inf), ("min", math.inf)):
 
 
 @kernel("reduce_sum" + _NAMES, until="2.4")
-def sum_in_own_type(xp: Any, x: Array, axis: list[int], keepdim: bool, dtype: DType, reduce_all: bool) -> Array:
-    return total(xp, x, axis, keepdim, dtype or x.dtype, reduce_all)
+def sum_in_own_type(
+    xp: Any, release: Release, x: Array, axis: list[int], keepdim: bool, dtype: DType, reduce_all: bool
+) -> Array:
+    return total(xp, x, list(_checked_axes(release, x, axis, reduce_all) or ()), keepdim, dtype or x.dtype)
 
 
 @kernel("reduce_sum" + _NAMES, "pd_op.sum", since="2.4")
@@ -134,11 +145,6 @@ def _position(name: str) -> None:
             x = xp.where(xp.isnan(x), x.dtype.type(-math.inf if name == "max" else math.inf), x)
         found = getattr(x, f"arg{name}")(None if flatten or x.ndim == 0 else axis, keepdims=keepdims)
         return found.astype(dtype or "int64")
-
-    @kernel(f"{name}_with_index", f"pd_op.{name}_with_index")
-    def with_index(xp: Any, x: Array, dim: int, keepdim: bool, flatten: bool) -> tuple[Array, Array]:
-        extreme = getattr(x, name)(None if flatten else dim, keepdims=keepdim)
-        return extreme, position(xp, x, dim, "int64", keepdim, flatten)
 
 
 _position("max")

@@ -9,16 +9,16 @@ from migrate.kernels import Array, kernel
 from migrate.kernels.domains import Draw, between, nonzero, positive
 
 
-def _function(name: str, compute: str | Callable[[Any, Array], Array] = "", **domain: Any) -> None:
+def _function(name: str, compute: str | Callable[[Any, Array], Array] = "", since: str = "0.0", **domain: Any) -> None:
     """A function to the reals: that of `xp` with this name, unless `compute` gives another."""
 
-    @kernel(name, f"pd_op.{name}", domain=domain)
+    @kernel(name, f"pd_op.{name}", since=since, domain=domain)
     def function(xp: Any, x: Array) -> Array:
         x = x if x.dtype.kind in "fc" else x.astype("float32")
         return compute(xp, x) if callable(compute) else getattr(xp, compute or name)(x)
 
 
-for _name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "expm1"):
+for _name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "expm1"):
     _function(_name)
 for _name in ("log", "log2", "log10", "log1p", "sqrt"):
     _function(_name, x=positive)
@@ -27,9 +27,15 @@ for _name in ("sin", "cos", "tanh"):
 _function("atan", "arctan")
 _function("asinh", "arcsinh")
 _function("acosh", "arccosh", x=between(1, 9))
+_function("exp", since="2.6")
 _function("angle")
 _function("rsqrt", lambda xp, x: 1 / xp.sqrt(x), x=positive)
 _function("reciprocal", lambda xp, x: 1 / x, x=nonzero)
+
+
+@kernel("exp", until="2.6")
+def exp_in_own_type(xp: Any, x: Array) -> Array:
+    return xp.exp(x).astype(x.dtype, copy=False)
 
 
 def _exact(name: str, *, pir: str = "") -> None:

@@ -38,7 +38,10 @@ def swap_operands(b: Builder, x: Value, y: Value) -> Value:
 
 @rewrite(when=_has_lower_x)
 def raise_rank_of_x(b: Builder, x: Value, y: Value, *, axis: int = -1) -> Value:
-    return b.again(x=placed(b, x, y.rank - x.rank if axis < 0 else axis, y.rank), axis=-1 if "axis" in b.op.signature.attrs else None)
+    return b.again(
+        x=placed(b, x, y.rank - x.rank if axis < 0 else axis, y.rank),
+        axis=-1 if "axis" in b.op.signature.attrs else None,
+    )
 
 
 @rewrite(when=_is_integer)
