@@ -20,24 +20,24 @@
   op: [pd_op.abs, pd_op.clip, pd_op.gelu, pd_op.hardsigmoid, pd_op.hardswish, pd_op.leaky_relu, pd_op.mish, pd_op.relu,
        pd_op.relu6, pd_op.reshape, pd_op.scale, pd_op.sigmoid, pd_op.sqrt, pd_op.swish, pd_op.tanh, pd_op.transpose,
        pd_op.unsqueeze]
-  targets: ["3.3"]
+  targets: ["3.1", "3.2", "3.3"]
   why: The default predictor merges the op into the one before it, and then skips it or raises unless it is float32.
   rewrite: apart_from_its_producer
 
 - id: slice-under-onednn
   op: [pd_op.slice]
-  targets: ["3.3"]
+  targets: ["3.1", "3.2", "3.3"]
   why: The default predictor gives a 0-D slice shape [1], and raises on one that is empty or starts before its axis.
   rewrite: slice_with_strides
 
 - id: split-under-onednn
   op: [pd_op.split]
-  targets: ["3.3"]
+  targets: ["3.1", "3.2", "3.3"]
   why: The default predictor misplaces the sections that follow one of size -1.
   rewrite: split_with_every_size
 
 - id: flatten-under-onednn
   op: [pd_op.flatten]
-  targets: ["3.3"]
+  targets: ["3.1", "3.2", "3.3"]
   why: The default predictor raises on flattening a 0-D tensor.
   rewrite: scalar_to_vector
