@@ -16,7 +16,7 @@ CASES = {
     "layer-norm-under-onednn": "normalization/1.8/layer_norm.two_axes",
     "bare-batch-norm-under-onednn": "normalization/3.3/batch_norm_functional",
     "leaky-relu-fusion": "convolution/3.3/conv_leaky_relu",
-    "shared-buffer-under-onednn": "normalization/3.3/layer_norm_by_hand",
+    "shared-buffer-under-onednn": "normalization/3.3/read_again",
 }
 
 

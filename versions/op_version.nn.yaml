@@ -18,7 +18,7 @@
     - checkpoint: The oneDNN kernel still applied a fused activation, which PIR has no place for.
       since: "3.0"
       action:
-        - rewrite: unfuse_activation
+        - rewrite: no_fused_activation
 
 - op: [conv2d_transpose, conv3d_transpose, depthwise_conv2d_transpose]
   version:

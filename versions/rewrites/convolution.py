@@ -41,8 +41,10 @@ def unfuse_convolution(
 
 
 @rewrite(when=lambda op: op.attr("fuse_activation") and op.attr("use_mkldnn"))
-def unfuse_activation(b: Builder, *, fuse_activation: str, fuse_alpha: float = 0.0) -> Value:
-    return _activated(b, b.again(**dict.fromkeys(_FUSED)), fuse_activation, fuse_alpha)
+def no_fused_activation(b: Builder, *, fuse_activation: str) -> Value:
+    raise Blocked(
+        f"{fuse_activation} is fused into it, outside the op's definition", "Export the model without oneDNN passes."
+    )
 
 
 def _activated(b: Builder, x: Value, activation: str, alpha: float) -> Value:

@@ -48,6 +48,10 @@ class _Resize:
         return bool(self.scales) and self.is_sized_by_scale and all(scale == int(scale) for scale in self.scales)
 
     @property
+    def is_repetition(self) -> bool:
+        return self.method == "nearest" and self.has_whole_scales and not self.align_corners
+
+    @property
     def steps_by_scale(self) -> bool:
         """Whether the step between samples may be other than the ratio of the sizes."""
         return self.is_scaled and not self.align_corners and not self.has_whole_scales
@@ -255,11 +259,22 @@ def _polynomial(b: Builder, t: Value, factors: tuple[float, ...]) -> Value:
 def resize_without_onednn(b: Builder, x: Value) -> Value:
     """Repeating each pixel needs no interpolation, and oneDNN has none for float64."""
     resize = _Resize(b.op)
-    repeats = resize.method == "nearest" and resize.has_whole_scales and not resize.align_corners
     # Where the step is rounded down, a sample may fall just short of its pixel.
-    if not repeats or any(as_float32(1 / scale) < 1 / scale for scale in resize.scales):
+    if not resize.is_repetition or any(as_float32(1 / scale) < 1 / scale for scale in resize.scales):
         return b.cast(b.again(X=b.cast(x, "float64"), like=tensor("float64", *b.op.output().shape)), "float32")
     for axis, scale in reversed(list(zip(resize.axes, map(int, resize.scales)))):
         like = resized(x, [axis], [max(x.shape[axis] * scale, -1)])
         x = b.repeat_interleave(x, repeats=scale, axis=axis, like=like)
     return x
+
+
+def _samples_off_centre(op: OpView) -> bool:
+    resize = _Resize(op)
+    return (
+        resize.x.dtype == "float32" and not resize.is_repetition and (resize.steps_by_scale or not resize.is_centered)
+    )
+
+
+@rewrite(when=_samples_off_centre)
+def resize_as_asked(b: Builder, x: Value) -> Value:
+    return resize_without_onednn(b, x)

@@ -1,39 +1,25 @@
 """Normalisation, dropout and embeddings."""
 
-from typing import Any
-
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, stand_in
 from migrate.rewriting.sizes import shape_of
 
 from .images import is_channels_last
-
-_BATCH_NORM_OPTIONS = ("is_test", "momentum", "epsilon", "data_layout", "use_global_stats", "trainable_statistics")
-
-
-def _batch_norm(b: Builder) -> Value:
-    """The plain op, on the same inputs and with the same options."""
-    inputs = [b.op.input(slot) for slot in ("X", "Mean", "Variance", "Scale", "Bias")]
-    names = {"data_layout": "data_format"} if "." in b.op.type else {}
-    options: dict[str, Any] = {name: b.op.attr(names.get(name, name), False) for name in _BATCH_NORM_OPTIONS}
-    return b.batch_norm(*inputs, data_format=options.pop("data_layout"), like=(inputs[0], *[inputs[1]] * 4), **options)[
-        0
-    ]
 
 
 def _uses_running_statistics(op: OpView) -> bool:
     return bool(op.attr("use_global_stats") or (op.attr("is_test") and not op.attr("trainable_statistics")))
 
 
-@stand_in("sync_batch_norm pd_op.sync_batch_norm_", when=_uses_running_statistics)
-def batch_norm_on_one_device(b: Builder) -> Value:
-    """With running statistics there is nothing for devices to share."""
-    return _batch_norm(b)
-
-
-@stand_in("inplace_abn", when=_uses_running_statistics, ignoring="use_sync_bn")
-def batch_norm_then_activation(b: Builder, *, activation: str, alpha: float) -> Value:
-    """It was a batch norm and an activation that shared their memory."""
-    y = _batch_norm(b)
+@stand_in(
+    "inplace_abn sync_batch_norm pd_op.sync_batch_norm_",
+    when=_uses_running_statistics,
+    ignoring="momentum use_sync_bn is_test use_global_stats trainable_statistics",
+)
+def plain_batch_norm(b: Builder, x: Value, *, epsilon: float, activation: str = "", alpha: float = 0.0) -> Value:
+    """With running statistics, it is a plain batch norm, and then its activation if it has one."""
+    vectors = [b.op.input(slot) for slot in ("Mean", "Variance", "Scale", "Bias")]
+    layout = b.op.attr("data_layout") or b.op.attr("data_format")
+    y, *_ = b.batch_norm(x, *vectors, is_test=True, epsilon=epsilon, data_format=layout, like=(x, *vectors))
     if activation == "elu":
         return b.add(b.relu(y), b.minimum(b.scale(b.exp(y), alpha, -alpha), 0.0))
     return b.maximum(y, b.scale(y, alpha)) if activation == "leaky_relu" else y
