@@ -18,7 +18,7 @@
   version:
     - checkpoint: The summed axis stayed with size 1, and is now dropped.
       since: "2.5"
-      evidence: It came with the 0-D results.
+      evidence: Assumed to have come with the 0-D results. Going up, the declared shape decides.
       action:
         - rewrite: dot_keeping_last_axis
           back: dot_dropping_last_axis
@@ -26,7 +26,7 @@
 - op: addmm
   version:
     - checkpoint: The addend may be a vector.
-      since: "2.4"
+      since: "2.6"
       evidence: An upper bound.
       action:
         - back: addmm_with_matrix_addend
@@ -35,7 +35,7 @@
   version:
     - checkpoint: dim1 and dim2 became axis1 and axis2.
       since: "2.0"
-      evidence: It is in the op version maps of models written by 2.0.
+      evidence: The op version map of 2.0.2 counts it.
       action:
         - rename_attr: dim1
           to: axis1
@@ -106,7 +106,7 @@
   version:
     - checkpoint: The channels may lie along either of the first two axes.
       since: "2.0"
-      evidence: It is in the op version maps of models written by 2.0.
+      evidence: The op version map of 2.0.2 counts it.
       action:
         - add_attr: quant_axis
           default: 0
@@ -114,13 +114,35 @@
 - op: fake_channel_wise_dequantize_max_abs
   version:
     - checkpoint: The channels may lie along other axes.
-      since: "2.2"
-      evidence: An upper bound for quant_axis, which came with the quantiser's in 2.0.
+      since: "2.6"
+      evidence: An upper bound.
       action:
         - back: dequantise_channels_by_arithmetic
 
+- op:
+    - fake_quantize_abs_max
+    - fake_quantize_dequantize_abs_max
+    - fake_quantize_range_abs_max
+    - fake_quantize_moving_average_abs_max
+    - fake_quantize_dequantize_moving_average_abs_max
+    - fake_channel_wise_quantize_abs_max
+    - fake_channel_wise_quantize_dequantize_abs_max
+  version:
+    - checkpoint: round_type can send ties to even, and then the range has one more negative step.
+      id: quantisation-round-type
+      since: "2.3"
+      evidence: Paddle pull request 43829, a cherry-pick of June 2022, when 2.3 was the release line.
+      action:
+        - back: quantise_to_even_by_arithmetic
+
 - op: [quantize_linear, dequantize_linear]
   version:
+    - checkpoint: It can be told only to watch its input.
+      id: quantisation-observer
+      since: "2.6"
+      evidence: An upper bound.
+      action:
+        - back: linear_observer_as_identity
     - checkpoint: The range now comes from qmin and qmax, and bit_length is ignored.
       id: quantisation-range
       since: "3.0"
@@ -169,7 +191,7 @@
 - op: softmax_with_cross_entropy
   version:
     - checkpoint: The input may already be probabilities.
-      since: "2.1"
+      since: "2.6"
       evidence: An upper bound.
       action:
         - add_attr: use_softmax

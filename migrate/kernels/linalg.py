@@ -14,7 +14,7 @@ def _adjoint(x: Any) -> Any:
 
 
 def _well_conditioned(draw: Draw) -> Any:
-    return draw.value / 4 + (draw.shape[-1] + 2) * np.eye(*draw.shape[-2:])
+    return draw.value / 4 + (draw.shape[-1] + 2) * np.eye(draw.shape[-2], draw.shape[-1])
 
 
 def _positive_definite(draw: Draw) -> Any:

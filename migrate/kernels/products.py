@@ -64,7 +64,7 @@ def multi_dot(xp: Any, x: list[Array]) -> Array:
 
 @kernel("addmm", "pd_op.addmm", "baddbmm", "pd_op.baddbmm")
 def addmm(xp: Any, release: Release, input: Array, x: Array, y: Array, alpha: float, beta: float) -> Array:
-    if input.ndim == 1 and release < (2, 4):
+    if input.ndim == 1 and release < (2, 0):
         raise ValueError("the addend must be a matrix")
     product = x @ y
     return _scaled(product, alpha) + _scaled(xp.broadcast_to(input, product.shape), beta)

@@ -77,6 +77,13 @@ def quantise_by_arithmetic(
     return statistics | {"Out": _restored(b, whole, scale, _steps(bit_length)) if "dequantize" in b.op.type else whole}
 
 
+@rewrite(when=lambda op: op.attr("round_type") == 0, ignoring=_FOR_TRAINING)
+def quantise_to_even_by_arithmetic(
+    b: Builder, x: Value, in_scale: Value | None, *, bit_length: int, round_type: int, quant_axis: int = -1
+) -> dict[str, Value]:
+    return quantise_by_arithmetic(b, x, in_scale, bit_length=bit_length, round_type=round_type, quant_axis=quant_axis)
+
+
 def _names_weights_in_vain(op: OpView) -> bool:
     return bool(_unwritten(op)) and (_is_frozen(op) or not any(map(op.is_used, _unwritten(op))))
 
@@ -86,6 +93,13 @@ def leave_scales_alone(b: Builder) -> dict[str, Value]:
     """A ProgramDesc names the stored scales as outputs. They stay as they are, so in PIR they are not results."""
     b.again()
     return _unwritten(b.op)
+
+
+@rewrite(
+    when=lambda op: op.attr("only_observer"), ignoring=f"{_UNREAD_BY_LINEAR} Scale quant_axis round_type only_observer"
+)
+def linear_observer_as_identity(b: Builder, x: Value) -> Value:
+    return x
 
 
 @stand_in("moving_average_abs_max_scale", ignoring=f"{_FOR_TRAINING} is_test")
