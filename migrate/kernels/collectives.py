@@ -6,9 +6,10 @@ import numpy as np
 
 from migrate.kernels import Array, kernel
 from migrate.kernels.domains import Draw
+from migrate.kernels.replaceable import replaceable
 
 _STREAMS = "ring_id use_calc_stream use_model_parallel sync_mode"
-_REDUCTIONS = ("sum", "max", "min", "prod", "avg", "any", "all")
+REDUCTIONS = ("sum", "max", "min", "prod", "avg", "any", "all")
 
 
 class Ranks:
@@ -30,6 +31,7 @@ class Ranks:
         )
 
 
+@replaceable
 def reduce_ranks(xp: Any, stacked: Array, reduction: str) -> Array:
     """On numbers, `any` and `all` are the maximum and the minimum."""
     if reduction == "avg":
@@ -38,16 +40,18 @@ def reduce_ranks(xp: Any, stacked: Array, reduction: str) -> Array:
     return getattr(stacked, method)(0).astype(stacked.dtype)
 
 
+@replaceable
 def split_last_axis(xp: Any, x: Array, rank: int, nranks: int) -> Array:
     width = x.shape[-1] // nranks
     return x[..., rank * width : (rank + 1) * width]
 
 
+@replaceable
 def concat_last_axis(xp: Any, stacked: Array) -> Array:
     return xp.concatenate(list(stacked), axis=-1)
 
 
-def _reduction(number: int, order: tuple[str, ...] = _REDUCTIONS) -> str:
+def _reduction(number: int, order: tuple[str, ...] = REDUCTIONS) -> str:
     if not 0 <= number < len(order):
         raise ValueError(f"reduce_type {number} is out of range")
     return order[number]

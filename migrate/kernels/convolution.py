@@ -6,6 +6,7 @@ from typing import Any
 
 from migrate.kernels import Array, NoKernel, kernel
 from migrate.kernels.domains import Domain, Draw
+from migrate.kernels.replaceable import replaceable
 from migrate.kernels.sampling import between_pixels
 from migrate.kernels.windows import (
     Pads,
@@ -20,6 +21,7 @@ from migrate.kernels.windows import (
 )
 
 
+@replaceable
 def convolve(
     xp: Any, x: Array, w: Array, strides: Sequence[int], pads: Pads, dilations: Sequence[int], groups: int
 ) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from migrate.kernels import Array, kernel
 from migrate.kernels.domains import Draw
+from migrate.kernels.replaceable import replaceable
 from migrate.kernels.windows import along, channels_first, in_format, widened
 from migrate.release import Release
 
@@ -21,6 +22,7 @@ class Taps(NamedTuple):
     """None where a single neighbour is copied."""
 
 
+@replaceable
 def resample(xp: Any, x: Array, taps: Sequence[Taps]) -> Array:
     """`x` is [batch, channels, *space]."""
     for axis, (indices, weights) in reversed(list(enumerate(taps, 2))):

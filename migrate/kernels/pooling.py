@@ -10,6 +10,7 @@ import numpy as np
 
 from migrate.kernels import Array, NoKernel, kernel
 from migrate.kernels.domains import Draw, positive
+from migrate.kernels.replaceable import replaceable
 from migrate.kernels.windows import along, channels_first, in_format, resolve_pads, widened
 from migrate.release import Release
 
@@ -20,6 +21,7 @@ _LOWEST = -3.4028234663852886e38
 """Where Paddle's search for a maximum starts, and so what an empty window gives."""
 
 
+@replaceable
 def pool(xp: Any, x: Array, windows: Sequence[Spans], is_max: bool) -> Array:
     """The maximum or the sum of each window of [batch, channels, *space]. Windows lie inside the image."""
     nothing = x.dtype.type(_LOWEST if is_max else 0)

@@ -7,6 +7,7 @@ from migrate.kernels import Array, Ragged, kernel
 from migrate.kernels import box_domains as domains
 from migrate.kernels.box_geometry import by_image, image_of_each, round_away
 from migrate.kernels.domains import Draw
+from migrate.kernels.replaceable import replaceable
 
 AxisWeights = Callable[[Array, Array, int, int], Array]
 """From the RoIs' ends on one axis, and its numbers of bins and cells: the weights, [RoIs, bins, cells]."""
@@ -35,7 +36,12 @@ def weighted_bins(
     """Each bin is a weighted sum of cells, the weight being a product of one for the row and one for the column."""
     down = weights(rois[:, 1], rois[:, 3], bins[0], x.shape[2]).astype(x.dtype)
     across = weights(rois[:, 0], rois[:, 2], bins[1], x.shape[3]).astype(x.dtype)
-    out = xp.zeros((len(rois), x.shape[1], *bins), x.dtype)
+    return weigh_bins(xp, x, images, down, across)
+
+
+@replaceable
+def weigh_bins(xp: Any, x: Array, images: list[int], down: Array, across: Array) -> Array:
+    out = xp.zeros((len(images), x.shape[1], down.shape[1], across.shape[1]), x.dtype)
     for roi, (image, rows, columns) in enumerate(zip(images, _reach(down), _reach(across))):
         out[roi] = down[roi, :, rows] @ x[image, :, rows, columns] @ across[roi, :, columns].T
     return out
@@ -72,6 +78,7 @@ def aligned_bins(
     return weighted_bins(xp, x, rois, images, bins, weights)
 
 
+@replaceable
 def largest_in_bins(xp: Any, x: Array, rois: Array, images: list[int], bins: tuple[int, int]) -> tuple[Array, Array]:
     """The largest value in each bin, and its place in the feature map. An empty bin gives 0 and -1."""
 

@@ -16,9 +16,11 @@ from migrate.kernels.box_geometry import (
     round_away,
 )
 from migrate.kernels.domains import Draw
+from migrate.kernels.replaceable import replaceable
 from migrate.release import Release
 
 
+@replaceable
 def suppress(xp: Any, boxes: Array, threshold: float, extra: int, eta: float = 1.0, limit: int = -1) -> Array:
     """The positions of the boxes, given best first, that overlap no better survivor by more than the threshold.
 

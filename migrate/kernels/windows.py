@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from migrate.kernels import Array
+from migrate.kernels.replaceable import replaceable
 
 Pads = list[tuple[int, int]]
 """Before and after, for each spatial axis."""
@@ -58,6 +59,7 @@ def positions(
     return counts
 
 
+@replaceable
 def patches(
     xp: Any, x: Array, window: Sequence[int], strides: Sequence[int], pads: Pads, dilations: Sequence[int]
 ) -> Array:
@@ -71,6 +73,7 @@ def patches(
     return columns
 
 
+@replaceable
 def overlap_add(
     xp: Any,
     columns: Array,
