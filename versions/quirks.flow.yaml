@@ -20,3 +20,9 @@
   op: [pd_op.beam_search_decode]
   targets: ["3.0", "3.1", "3.2", "3.3"]
   why: Its definition asks for tensors where its kernel takes arrays, so the predictor and `jit.load` reject it.
+
+- id: unread-constant-crashes-predictor
+  op: [conditional_block]
+  targets: ["2.6", "3.0", "3.1", "3.2", "3.3"]
+  why: The predictor crashes on a constant that no op reads, so a branch that overwrites one lists it as an input.
+  rewrite: list_overwritten_constants

@@ -1,7 +1,7 @@
 """Paddle 1's StaticRNN and IfElse, and other ops around blocks that a target may lack."""
 
 from migrate.graph import Block
-from migrate.rewriting import Blocked, Builder, Value, stand_in
+from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
 from migrate.rewriting.arrays import stacked
 from migrate.rewriting.control_flow import assign_to, cond, inside, run_block, write_item
 
@@ -83,3 +83,16 @@ def pylayer_inlined(b: Builder) -> list[Value]:
 @stand_in("assert", ignoring="Cond Data summarize")
 def assert_dropped(b: Builder) -> None:
     """The target cannot check assertions. Inputs that met this one give the same outputs without it."""
+
+
+def _overwritten_constants(op: OpView) -> list[Value]:
+    if not op.attr("is_scalar_condition") or "conditional_block_grad" in op.context.op_types:
+        return []
+    unlisted = [value for value in op.outputs("Out") if value not in op.inputs("Input")]
+    fills = (other for other in op.context.source.main.ops if other.type == "fill_constant")
+    return [other.results[0] for other in fills if other.results[0] in unlisted]
+
+
+@rewrite(when=_overwritten_constants)
+def list_overwritten_constants(b: Builder, input: list[Value]) -> None:
+    b.again(Input=[*input, *_overwritten_constants(b.op)])
