@@ -137,12 +137,6 @@
 
 - op: [quantize_linear, dequantize_linear]
   version:
-    - checkpoint: It can be told only to watch its input.
-      id: quantisation-observer
-      since: "2.6"
-      evidence: An upper bound.
-      action:
-        - back: linear_observer_as_identity
     - checkpoint: The range now comes from qmin and qmax, and bit_length is ignored.
       id: quantisation-range
       since: "3.0"

@@ -95,13 +95,6 @@ def leave_scales_alone(b: Builder) -> dict[str, Value]:
     return _unwritten(b.op)
 
 
-@rewrite(
-    when=lambda op: op.attr("only_observer"), ignoring=f"{_UNREAD_BY_LINEAR} Scale quant_axis round_type only_observer"
-)
-def linear_observer_as_identity(b: Builder, x: Value) -> Value:
-    return x
-
-
 @stand_in("moving_average_abs_max_scale", ignoring=f"{_FOR_TRAINING} is_test")
 def observer_as_identity(b: Builder, x: Value) -> dict[str, Value]:
     """It only watches its input."""
