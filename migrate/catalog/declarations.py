@@ -10,8 +10,10 @@ _UNKNOWN_ROWS = {
 }
 """By slot: the ops that declare a guess at the number of rows."""
 _TRUE_DTYPES = {
-    **dict.fromkeys(("multiclass_nms2", "multiclass_nms3"), {"Index": "int32", "NmsRoisNum": "int32"}),
-    **dict.fromkeys(("generate_proposals", "generate_proposals_v2"), {"RpnRoisLod": "int64", "RpnRoisNum": "int32"}),
+    "multiclass_nms2": {"Index": "int32"},
+    "multiclass_nms3": {"Index": "int32", "NmsRoisNum": "int32"},
+    "generate_proposals": {"RpnRoisLod": "int64", "RpnRoisNum": "int32"},
+    "generate_proposals_v2": {"RpnRoisNum": "int32"},
     "matrix_nms": {"Index": "int32", "RoisNum": "int32"},
     "roi_perspective_transform": {"Mask": "int32"},
     "roi_pool": {"Argmax": "int64"},
