@@ -7,7 +7,18 @@ from migrate.formats import ModelFiles, read_model
 from migrate.graph import Model, Value
 from migrate.release import FIRST_WITH_SCALARS
 
-_MAY_GIVE_SCALARS = ("feed", "squeeze", "squeeze2", "unstack", "unbind", "reshape", "reshape2")
+_MAY_GIVE_SCALARS = (
+    "feed",
+    "arg_max",
+    "arg_min",
+    "p_norm",
+    "squeeze",
+    "squeeze2",
+    "unstack",
+    "unbind",
+    "reshape",
+    "reshape2",
+)
 
 
 def read(files: ModelFiles, stated_writer: str | None = None) -> tuple[Model, Writer]:
