@@ -22,6 +22,12 @@
   why: The default predictor aligns the operands at their last axes, whatever `axis` says.
   rewrite: broadcast_without_axis
 
+- id: exclusive-cumsum-in-place
+  op: [pd_op.cumsum]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
+  why: The executor runs an exclusive cumsum in place, which gives zeros unless it runs backwards.
+  rewrite: cumsum_from_other_end
+
 - id: softmax-hints-need-last-axis
   op: [softmax]
   targets: ["1.8"]

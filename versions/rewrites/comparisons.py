@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from migrate.rewriting import Builder, Number, OpView, Value, is_float, rewrite, stand_in
 from migrate.rewriting.broadcasting import aligned_operands, excess_axes, with_plain_operands
+
 from .nans import is_models_own
 
 Comparison = Callable[[Builder, Value, Value], Value]

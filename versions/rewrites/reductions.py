@@ -3,7 +3,8 @@
 import math
 
 from migrate.graph import DTYPE_CODES
-from migrate.rewriting import Builder, OpView, Value, is_float, rewrite, stand_in, tensor
+from migrate.rewriting import Builder, Number, OpView, Value, is_float, rewrite, stand_in, tensor
+
 from .nans import only_nans
 from .scalars import reduces_every_axis
 
@@ -68,6 +69,16 @@ def position_in_vector(b: Builder, x: Value, *, keepdims: bool) -> Value:
 @rewrite(when=lambda op: op.attr("flatten"))
 def flatten_before_scan(b: Builder, x: Value) -> Value:
     return b.again(x=b.reshape(x, [-1]), axis=0, flatten=False)
+
+
+@rewrite(when=lambda op: op.attr("exclusive") and not op.attr("reverse"))
+def cumsum_from_other_end(b: Builder, x: Value, axis: Number, *, flatten: bool) -> Value:
+    if flatten:
+        x, axis = b.reshape(x, [-1]), 0
+    if isinstance(axis, Value):
+        return b.subtract(b.again(exclusive=False), x)
+    axes = [int(axis)]
+    return b.flip(b.again(x=b.flip(x, axes), axis=int(axis), flatten=False, reverse=True), axes)
 
 
 @rewrite(when=lambda op: op.attr("exclusive") or op.attr("reverse"))
