@@ -1,4 +1,4 @@
-"""Gives the result of an in-place PIR op the variable that it overwrites, as a ProgramDesc would."""
+"""Makes the effect of in-place PIR ops plain to a ProgramDesc, whose ops write only their outputs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,26 +18,26 @@ def with_aliases_resolved(model: Model) -> Model:
 
 
 def _resolved(block: Block, aliases: dict[Value, Value]) -> Block:
-    """Where an op changes the type of a value of its own block, the new value stands for the old from there on.
+    """Where an op overwrites a tensor of its own block, the new value stands for the old from there on.
 
-    That keeps declared types true, which rewrites rely on. A value that outlives the block has to stay one variable.
+    That keeps declared types true when they change. A value that outlives the block has to stay one variable.
     """
     own: set[Value] = set()
     ops = []
     for op in block.ops:
-        retyped = {}
+        replaced = {}
         for new, operand in _overwritten(op):
             old = aliases.get(operand, operand)
-            if old in own and old.kind == "tensor" and (new.dtype, new.dims) != (old.dtype, old.dims):
-                retyped[old] = new
+            if old in own and old.kind == "tensor":
+                replaced[old] = new
             else:
                 aliases[new] = old
         own.update(value for value in op.results if not value.persistable and value not in aliases)
         inner = [_resolved(region, aliases) for region in op.blocks]
         ops.append(op.substituted(aliases))
         ops[-1].blocks = inner
-        if retyped:
-            aliases.update(retyped | {alias: retyped[old] for alias, old in aliases.items() if old in retyped})
+        if replaced:
+            aliases.update(replaced | {alias: replaced[old] for alias, old in aliases.items() if old in replaced})
     return block.with_ops(ops)
 
 
