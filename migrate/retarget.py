@@ -1,35 +1,19 @@
-"""Takes every op of a model to the target's release and dialect.
+"""Takes a whole model to the target: each op, then the program's structure, then its stamps."""
 
-One op at a time: whatever replaces it is settled in turn, until only ops that the target has are left.
-"""
-
-from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from migrate.catalog.mapping import rows
-from migrate.catalog.releases import LATEST, RELEASES, op_versions, version_number
-from migrate.catalog.signatures import forward_type, is_custom, nearest_signature, signature
+from migrate.catalog.releases import RELEASES, op_versions, version_number
 from migrate.checkpoints.ladder import Ladder
-from migrate.errors import Blocked, blocking_on_failure
-from migrate.graph import DESC, PIR, Block, Model, Op
+from migrate.engine import Engine
+from migrate.errors import Blocked
+from migrate.graph import PIR, Block, Model, Op
 from migrate.release import FIRST_WITH_SCALARS, Release
-from migrate.rewriting import limits, lod, registry
-from migrate.rewriting.apply import apply
-from migrate.rewriting.constants import CONSTANT_OPS
-from migrate.rewriting.context import Context, Rule
-from migrate.rewriting.registry import Rewrite
-from migrate.rewriting.view import OpView
-from migrate.translate import rows as by_row
-from migrate.translate.conform import conform
-from migrate.translate.gradients import with_forward_values
-from migrate.translate.interface import INTERFACE_OPS, desc_interface, pir_interface
+from migrate.rewriting.context import Context
+from migrate.translate.interface import desc_interface, pir_interface
+from migrate.translate.leftovers import without_empty_weights, without_unread_constants
 from migrate.translate.shared_buffers import with_private_copies
 from migrate.translate.to_ssa import to_ssa
-
-_FOLDED = Rule("constant-operands", "translation", "The op that used this constant now holds it itself.")
-_ROLES = {"feed": "input", "pd_op.data": "input", "fetch": "output", "pd_op.fetch": "output"}
-_MOST_STEPS = 40
 
 
 class Retargeted(NamedTuple):
@@ -42,234 +26,45 @@ class Retargeted(NamedTuple):
 
 def retarget(context: Context, ladder: Ladder, newest_writer: Release) -> Retargeted:
     """`newest_writer` is the latest release that may have written the source; `context.writer` is the earliest."""
-    engine = _Engine(context, ladder, newest_writer)
     source, target = context.source, context.target
+    engine = Engine(context, ladder, newest_writer)
     main = engine.block(source.main)
     engine.check_scalars()
-    try:
-        if not engine.blocked and source.dialect != target.dialect:
-            main = _without_folded_constants(main, context)
-            main = (
-                to_ssa(pir_interface(main, context), context)
-                if target.dialect == PIR
-                else desc_interface(main, context)
-            )
-        elif context.steps:
-            main = _without_folded_constants(main, context)
-    except Blocked as blocked:
-        engine.blocked.append((None, blocked))
     if engine.blocked:
         return Retargeted(None, engine.blocked, engine.unknown)
-    main = with_private_copies(main, context)
-    model = _without_empty_weights(replace(source, dialect=target.dialect, main=main, release=target.release), context)
+    try:
+        main = _restructured(main, context)
+    except Blocked as blocked:
+        return Retargeted(None, [(None, blocked)], engine.unknown)
+    model = without_empty_weights(replace(source, dialect=target.dialect, main=main, release=target.release), context)
     model.widens_scalars = target.release < FIRST_WITH_SCALARS <= newest_writer
-    if target.dialect == PIR:
-        model = replace(model, version=RELEASES[target.release].pir or 0, op_versions={}, detached=[], stored=None)
-    else:
-        if source.dialect == PIR or context.writer != target.release or not _is_stamped(source, target.release):
-            model.version, model.op_versions = version_number(target.release), op_versions(target.release)
-        counts = source.op_versions | {checkpoint.op: checkpoint.ordinal or 0 for checkpoint in ladder.pending}
-        custom = {op.type: counts[op.type] for op in engine.unknown if op.type in counts}
-        model.op_versions = model.op_versions | custom
-    return Retargeted(model, [], engine.unknown)
+    counts = source.op_versions | {checkpoint.op: checkpoint.ordinal or 0 for checkpoint in ladder.pending}
+    custom = {op.type: counts[op.type] for op in engine.unknown if op.type in counts}
+    return Retargeted(_stamped(model, context, custom), [], engine.unknown)
 
 
 def survey(context: Context, ladder: Ladder, newest_writer: Release, ops: list[Op]) -> Retargeted:
     """The blockers of just these ops of the source, with their steps left in the context. No model is made."""
-    engine = _Engine(context, ladder, newest_writer)
+    engine = Engine(context, ladder, newest_writer)
     engine.block(Block(ops))
     engine.check_scalars()
     return Retargeted(None, engine.blocked, engine.unknown)
 
 
-class _Engine:
-    def __init__(self, context: Context, ladder: Ladder, newest_writer: Release) -> None:
-        self.context, self.target, self.ladder, self.newest_writer = context, context.target, ladder, newest_writer
-        self.blocked: list[tuple[Op | None, Blocked]] = []
-        self.unknown: list[Op] = []
-        is_at_home = (context.writer, context.source.dialect) == (self.target.release, self.target.dialect)
-        self.carrying_lod = {} if is_at_home else lod.carrying_lod(context.source)
-
-    def block(self, block: Block) -> Block:
-        ops = []
-        for op in block.ops:
-            try:
-                with blocking_on_failure():
-                    ops += self.with_lod(op, self.settle(op, (), 0))
-            except Blocked as blocked:
-                self.blocked.append((op.origin or op, blocked))
-                for inner in op.blocks:
-                    self.block(inner)  # for their blockers
-        return block.with_ops(ops)
-
-    def with_lod(self, op: Op, settled: list[Op]) -> list[Op]:
-        """Settles the op again, followed by a `lod_reset`, if a LoD that is needed would not get through."""
-        if op not in self.carrying_lod or self.carrying_lod[op] <= lod.reached_by_lod(lod.carrier(op), settled):
-            return settled
-        rule = registry.REWRITES["restore_lod"]
-        self.context.record(op, Rule("restore-lod", "workaround", rule.why))
-        return [new for part in apply(rule, OpView(op, self.context), rule) for new in self.settle(part, (), 0)]
-
-    def settle(self, op: Op, lineage: tuple[Rewrite, ...], depth: int) -> list[Op]:
-        """`lineage` holds the stand-ins and translations that led here, none of which may be used again."""
-        if op.type in INTERFACE_OPS:
-            return [op]
-        limits.check_lod(op, self.target)
-        if depth > _MOST_STEPS:
-            raise Blocked(f"the rules for {op.type} lead in a circle")
-        ops, rule = self.advance(op, lineage)
-        if ops is not None:
-            lineage = (*lineage, rule) if rule else lineage
-            return [settled for new in ops for settled in self.settle(new, lineage, depth + 1)]
-        if op.blocks:
-            stored, op = op.stored, op.copy()
-            op.blocks, op.stored = [self.block(block) for block in op.blocks], stored
-        settled = conform(with_forward_values(op, self.context), self.context)
-        self.context.made_by.update((value, new) for new in settled for value in new.results)
-        return settled
-
-    def advance(self, op: Op, lineage: tuple[Rewrite, ...]) -> tuple[list[Op] | None, Rewrite | None]:
-        """What the op becomes in one step, or None once it has arrived."""
-        if op.release is None:
-            return self.ladder.move(op, self.newest_writer, self.context, doubt=self.newest_writer), None
-        if op.dialect != self.target.dialect:
-            return self.cross(op, op.release, lineage)
-        is_undefined = nearest_signature(op.type) is None
-        if not is_undefined and not self.target.has(op.type):
-            return self.replace_missing(op, op.release, lineage)
-        if is_undefined and (former := self.ladder.former_self(op, self.context)):
-            return [former], None
-        if op.release != self.target.release:
-            return self.ladder.move(op, self.target.release, self.context), None
-        if is_undefined:
-            self.pass_through(op)
-        return self.work_around(op), None
-
-    def cross(self, op: Op, release: Release, lineage: tuple[Rewrite, ...]) -> tuple[list[Op], Rewrite | None]:
-        if op.dialect == DESC and release < self.target.release:
-            return self.ladder.move(op, self.target.release, self.context), None
-        view, row = OpView(op, self.context), rows().get(op.type)
-        rule = next((rule for rule in registry.translations_for(op.type) if self.may_use(rule, view)), None)
-        if rule is None and row and signature(row.op, release):
-            if op.origin and op.type == op.origin.type:
-                old, new = (row.desc, row.op) if op.dialect == DESC else (op.type, row.desc)
-                self.context.record(op, _row_rule(self.target.dialect), f"{old} -> {new}")
-            return (by_row.to_pir if op.dialect == DESC else by_row.to_desc)(view, row), None
-        if rule is None:
-            return self.replace_missing(op, release, lineage)
-        if release != LATEST:
-            return self.ladder.move(op, LATEST, self.context), None
-        self.context.record(op, Rule(rule.name, "translation", rule.why))
-        return apply(rule, view, rule), None
-
-    def replace_missing(
-        self, op: Op, release: Release, lineage: tuple[Rewrite, ...]
-    ) -> tuple[list[Op], Rewrite | None]:
-        if former := self.ladder.former_self(op, self.context):
-            return [former], None
-        if release != LATEST and nearest_signature(op.type):
-            return self.ladder.move(op, LATEST, self.context), None
-        view = OpView(op, self.context)
-        for rule in registry.stand_ins_for(op.type):
-            if rule not in lineage and self.may_use(rule, view):
-                self.context.record(op, Rule(rule.name, "stand-in", rule.why))
-                return apply(rule, view, rule), rule
-        raise self.missing(op)
-
-    def work_around(self, op: Op) -> list[Op] | None:
-        for quirk in self.target.quirks.get(op.type, ()):
-            rule = limits.remedy(quirk, view := OpView(op, self.context))
-            if rule and self.may_use(rule, view):
-                self.context.record(op, Rule(quirk.id, "workaround", quirk.why), rule.name)
-                return apply(rule, view, rule)
-        return None
-
-    @staticmethod
-    def may_use(rule: Rewrite, view: OpView) -> bool:
-        return rule not in view.op.applied and rule.applies_to(view)
-
-    def pass_through(self, op: Op) -> None:
-        if not is_custom(op.type):
-            return
-        if op.type == "cinn_launch" or self.target.supported is not None or op.type.startswith("pd_op."):
-            raise self.missing(op)
-        self.unknown.append(op.origin or op)
-
-    def missing(self, op: Op) -> Blocked:
-        is_own = op.origin is None or op.origin.type == op.type
-        subject = "it" if is_own else f"it needs {op.type}, which"
-        if op.type == "cinn_launch":
-            return Blocked(
-                "it holds only a key to code that was compiled in a process that has ended",
-                "Save the model again with CINN off (FLAGS_use_cinn=0).",
-                id="cinn-launch",
-            )
-        if forward_type(op.type) != op.type:
-            advice = "Use --format pdmodel for a training program, or export an inference model."
-            return Blocked("it belongs to a backward pass, which is not translated", advice, id="backward-pass")
-        if nearest_signature(op.type) is None:
-            advice = "With --format pdmodel a custom op passes through untouched." if op.dialect == DESC else ""
-            return Blocked("no known release of Paddle has this op", advice, id="unknown-op")
-        in_pdmodel = self.target.dialect == PIR and op.dialect == DESC and signature(op.type, self.target.release)
-        advice = "Try --format pdmodel." if in_pdmodel else "Try another target, or export the model without this op."
-        return Blocked(f"{subject} does not exist on {self.target.title}", advice, id="missing-op")
-
-    def check_scalars(self) -> None:
-        if self.target.release >= FIRST_WITH_SCALARS or self.newest_writer < FIRST_WITH_SCALARS:
-            return
-        for op in self.context.source.main.ops:
-            role = _ROLES.get(op.type)
-            value = role and (op.operands if role == "output" else op.results)[0]
-            if value and value.dims == () and value.kind == "tensor":
-                id, reason = (
-                    f"scalar-{role}",
-                    f"this {role} is 0-D, and on {self.target.title} it has to have shape [1]",
-                )
-                if id in self.context.allow:
-                    self.context.record(op, Rule(id, "accepted", reason))
-                else:
-                    self.blocked.append((op, Blocked(reason, f"If that is acceptable, pass --allow {id}.", id=id)))
+def _restructured(main: Block, context: Context) -> Block:
+    if context.steps:
+        main = without_unread_constants(main, context)
+    if context.source.dialect != context.target.dialect:
+        is_to_pir = context.target.dialect == PIR
+        main = to_ssa(pir_interface(main, context), context) if is_to_pir else desc_interface(main, context)
+    return with_private_copies(main, context)
 
 
-def _is_stamped(model: Model, release: Release) -> bool:
-    return model.version // 1000 == version_number(release) // 1000
-
-
-def _row_rule(dialect: str) -> Rule:
-    name = "PIR" if dialect == PIR else "A ProgramDesc"
-    return Rule("op-names", "translation", f"{name} has its own names for ops, slots and attributes.")
-
-
-def _without_folded_constants(main: Block, context: Context) -> Block:
-    """Drops the constants that nothing reads any more, unless the source itself left them unread."""
-    reads = Counter(value for op in main.walk() for value in op.operands)
-
-    def is_spent(op: Op) -> bool:
-        origin = op.origin or op
-        if origin.type not in CONSTANT_OPS or origin.dialect != PIR or origin.results[0] not in context.used:
-            return False
-        if reads[origin.results[0]]:
-            return False
-        context.steps[origin] = []
-        context.record(origin, _FOLDED)
-        return True
-
-    def swept(block: Block) -> Block:
-        ops = [op for op in block.ops if not is_spent(op)]
-        for op in ops:
-            op.blocks = list(map(swept, op.blocks))
-        return block.with_ops(ops)
-
-    return swept(main)
-
-
-def _without_empty_weights(model: Model, context: Context) -> Model:
-    """Drops those that lost their readers on the way, since `jit.load` raises on them."""
-    empty = {value for value in context.source.parameters.values() if 0 in value.shape and value in context.used}
-    spent = empty and empty.difference(*(op.operands for op in model.walk()))
-    if not spent:
-        return model
-    main = model.main.with_ops([op for op in model.main.ops if spent.isdisjoint(op.results)])
-    main.variables = [value for value in main.variables if value not in spent]
-    names = {value.name for value in spent}
-    return replace(model, main=main, weights={name: held for name, held in model.weights.items() if name not in names})
+def _stamped(model: Model, context: Context, custom_versions: dict[str, int]) -> Model:
+    """With the version and the op version map that the target itself would write."""
+    release = context.target.release
+    if model.dialect == PIR:
+        return replace(model, version=RELEASES[release].pir or 0, op_versions={}, detached=[], stored=None)
+    if context.writer != release or model.version // 1000 != version_number(release) // 1000:
+        model = replace(model, version=version_number(release), op_versions=op_versions(release))
+    return replace(model, op_versions=model.op_versions | custom_versions)

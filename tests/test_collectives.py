@@ -12,6 +12,7 @@ from migrate.kernels.collectives import Ranks
 from migrate.validate.interpreter import Interpreter
 from tests.support.graphs import convert, only, op, program, tensor, unary, written
 from tests.support.real_paddle import python_of
+from tests.support.unrecorded import COLLECTIVES
 
 NUMBERS = {"sum": 0, "max": 1, "min": 2, "prod": 3}
 
@@ -167,3 +168,8 @@ def test_the_simulation_agrees_with_two_gloo_ranks(tmp_path):
             rank.kill()
     for model, real in zip(models, json.loads(root.splitlines()[-1]), strict=True):
         np.testing.assert_allclose(simulate(model, tensors), real, rtol=1e-6)
+
+
+@pytest.mark.parametrize("model", COLLECTIVES, ids=lambda model: model.main.ops[-2].type)
+def test_every_collective_is_validated_on_its_way_to_json(model, tmp_path):
+    assert passed(convert(model, tmp_path))

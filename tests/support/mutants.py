@@ -128,7 +128,9 @@ def fate(trip):
 
 def sample(trips):
     """Spread over the cases that are the rule's own before those that only pass through it."""
-    converted = sorted((trip for trip in trips if not trip.is_refused), key=lambda trip: len(trip.op_types))
+    converted = sorted(
+        (trip for trip in trips if trip.case and not trip.is_refused), key=lambda trip: len(trip.op_types)
+    )
     return list({trip.case.name: trip for trip in converted}.values())[:TRIPS_PER_MUTANT]
 
 

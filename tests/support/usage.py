@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-from migrate import pipeline, retarget
+from migrate import engine, pipeline
 from migrate.catalog.mapping import desc_name
 from migrate.catalog.targets import find_target
 from migrate.checkpoints import ladder
@@ -15,7 +15,9 @@ from migrate.formats import ModelFiles, decode_program, locate
 from migrate.release import FIRST_WITH_SCALARS
 from migrate.rewriting.apply import apply
 from migrate.translate import rows
+from tests.support.graphs import save
 from tests.support.recorded import Case, cases
+from tests.support.unrecorded import UNRECORDED
 
 TARGETS = ("3.3", "3.3-pdmodel", "3.0", "2.6", "1.8")
 ALLOWED = ("scalar-input", "scalar-output")
@@ -51,7 +53,8 @@ def targets_of(case):
 class Trip:
     """One case on its way to one target."""
 
-    case: Case
+    case: Case | None
+    """None where there are no recorded outputs to judge the trip by."""
     files: ModelFiles
     target: str
     is_refused: bool = False
@@ -94,20 +97,26 @@ def usage():
 
         return wrapper
 
+    def travel(trip):
+        found.trips.append(trip)
+        outcome = trip.convert(validate=False)
+        trip.is_refused, trip.op_types = bool(outcome.blocked), {op.type for op in outcome.source.walk()}
+        for rule in {step.rule.id for steps in outcome.steps.values() for step in steps}:
+            found.rules[rule].append(trip)
+
     noting_apply = noting(found.rewrites, lambda rule, *_: rule, apply)
     noting_apply = noting(found.rewritten, lambda _, op, mark: desc_name(op.type), noting_apply)
     by_row = {name: noting(found.rows, lambda _, row: row.desc, getattr(rows, name)) for name in ("to_pir", "to_desc")}
     with (
-        patch.object(retarget, "apply", noting_apply),
+        patch.object(engine, "apply", noting_apply),
         patch.object(ladder, "apply", noting_apply),
         patch.multiple(rows, **by_row),
     ):
         for number, case in enumerate(cases()):
             for target in targets_of(case):
-                found.trips.append(trip := Trip(case, None, target))
-                trip.files = setting_out(case, target, Path(_scratch.name, str(number)))
-                outcome = trip.convert(validate=False)
-                trip.is_refused, trip.op_types = bool(outcome.blocked), {op.type for op in outcome.source.walk()}
-                for rule in {step.rule.id for steps in outcome.steps.values() for step in steps}:
-                    found.rules[rule].append(trip)
+                found.trips.append(Trip(None, None, target))  # for the rules on the way to where it sets out
+                travel(Trip(case, setting_out(case, target, Path(_scratch.name, str(number))), target))
+        for number, (model, target) in enumerate(UNRECORDED):
+            path = model if isinstance(model, Path) else save(model, Path(_scratch.name, f"unrecorded{number}"))
+            travel(Trip(None, locate(path), target))
     return found

@@ -1,0 +1,23 @@
+"""Models that no single CPU process can run, so that they have no recorded outputs. Other tests judge them."""
+
+from pathlib import Path
+
+from tests.support.graphs import op, program, tensor, unary
+
+TRAINING = Path(__file__).parents[2] / "fixtures/training"
+_STREAMED = ("c_split", "mp_allreduce_sum", "c_allreduce_sum", "c_allreduce_max", "c_reduce_sum", "c_broadcast")
+_x, _y, _ids = tensor("x", 2, 3), tensor("y", 2, 3), tensor("ids", 2, dtype="int64")
+
+COLLECTIVES = [
+    *(unary("2.6", type, use_calc_stream=True) for type in _STREAMED),
+    *(unary("1.8", type) for type in ("allreduce", "broadcast")),
+    *(unary("2.6", type) for type in ("c_identity", "c_sync_calc_stream")),
+    unary("2.6", "c_concat", nranks=2),
+    unary("2.6", "c_allgather", nranks=2),
+    program("2.6", [op("c_embedding", {"W": _x, "Ids": _ids}, {"Out": _y}, start_index=1)], [_x, _ids], [_y]),
+]
+UNRECORDED = [
+    *((model, "3.3") for model in COLLECTIVES),
+    (unary("2.6", "c_allreduce_sum"), "3.0"),
+    *((path, "3.3-pdmodel") for path in sorted(TRAINING.glob("*/*.pdmodel"))),
+]
