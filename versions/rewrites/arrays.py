@@ -1,6 +1,6 @@
 """Tensor array ops that a release has, but cannot run in full."""
 
-from migrate.rewriting import Blocked, Builder, Ints, OpView, Value, arrays, rewrite, tensor
+from migrate.rewriting import Blocked, Builder, Ints, OpView, Value, arrays, rewrite
 
 
 @rewrite(when=arrays.is_on_array, ignoring="axes decrease_axis")
@@ -23,20 +23,13 @@ def stack_scalars_by_joining(b: Builder) -> Value:
     return b.again(use_stack=False)
 
 
-@rewrite(when=lambda op: op.attr("use_stack"))
-def stack_by_joining(b: Builder, axis: int) -> Value:
-    item = b.op.output().shape[1:]
-    if axis != 0 or -1 in item:
-        raise Blocked(f"{b.target.title} can stack an array only on axis 0, and only if its items have a fixed shape")
-    return b.reshape(b.again(use_stack=False, like=tensor(b.op.output().dtype, -1, *item[1:])), [-1, *item])
-
-
-def _does_not_append(op: OpView) -> bool:
-    index, array = op.input("I"), op.output()
+def _is_more_than_appending(op: OpView) -> bool:
+    if op.type == "tensor_array_to_tensor":
+        return bool(op.attr("use_stack"))
     lengths = (other for other in op.context.source.walk() if other.type in ("lod_array_length", "pd_op.array_length"))
-    return not any(other.operands == [array] and other.results == [index] for other in lengths)
+    return not any(other.operands == [op.output()] and other.results == [op.input("I")] for other in lengths)
 
 
-@rewrite(when=_does_not_append)
-def refuse_writes_by_position(b: Builder) -> Value:
-    raise Blocked(f"{b.target.title} can only append to a tensor array, and this op writes to a given position")
+@rewrite(when=_is_more_than_appending)
+def refuse_more_than_appending(b: Builder) -> Value:
+    raise Blocked(f"{b.target.title} can only append to a tensor array and concatenate it")

@@ -1,11 +1,9 @@
 """Paddle 1's StaticRNN and IfElse, and other ops around blocks that a target may lack."""
 
-from functools import partial
-
 from migrate.graph import Block
 from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
 from migrate.rewriting.arrays import stacked
-from migrate.rewriting.control_flow import assign_to, cond, inside, run_block, split_yield, write_item
+from migrate.rewriting.control_flow import assign_to, cond, inside, run_block, write_item
 
 
 @stand_in("recurrent", ignoring="sub_block has_states is_train parameters")
@@ -98,19 +96,3 @@ def _overwritten_constants(op: OpView) -> list[Value]:
 @rewrite(when=_overwritten_constants)
 def list_overwritten_constants(b: Builder, input: list[Value]) -> None:
     b.again(Input=[*input, *_overwritten_constants(b.op)])
-
-
-@rewrite(when=lambda op: any(map(_is_scalar, op.op.results)))
-def branch_on_vectors(b: Builder) -> dict[str, Value]:
-    def branch(region: Block) -> list[Value]:
-        ops, yielded = split_yield(region)
-        b.ops += ops
-        return [b.reshape(value, [1]) if _is_scalar(value) else value for value in yielded]
-
-    then, otherwise = (partial(branch, region) for region in b.op.op.blocks)
-    results = zip(b.op.op.outputs.items(), cond(b, b.op.input("0"), then, otherwise), strict=True)
-    return {slot: b.squeeze(new, [0]) if _is_scalar(old) else new for (slot, (old,)), new in results}
-
-
-def _is_scalar(value: Value) -> bool:
-    return value.kind == "tensor" and value.dims == ()
