@@ -4,7 +4,7 @@ struct Span { int start, stop; };
 
 template <class T>
 __global__ void pool(
-    Index threads, const T* x, T* out, bool is_max,
+    Index threads, const T* x, T* out, Index is_max,
     const Span* layers, const Span* rows, const Span* columns,
     Index out_depth, Index out_height, Index out_width,
     Index depth, Index height, Index width) {

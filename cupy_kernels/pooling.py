@@ -19,5 +19,5 @@ def pool(xp: Any, x: Array, windows: Sequence[Spans], is_max: bool) -> Array:
     missing = 3 - len(windows)
     axes, sizes = [[range(1)]] * missing + list(windows), (1,) * missing + x.shape[2:]
     tables = [table(xp, [(span.start, span.stop) for span in spans]) for spans in axes]
-    _pool(xp, out.size, x, out, is_max, *tables, *map(len, axes), *sizes)
+    _pool(xp, out.size, x, out, int(is_max), *tables, *map(len, axes), *sizes)
     return out
