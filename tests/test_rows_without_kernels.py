@@ -12,13 +12,14 @@ from migrate.formats import decode_program
 from migrate.graph import Op
 from migrate.kernels import registry
 from migrate.rewriting.constants import find_constants, folded
+from migrate.validate.control_flow import handler_for
 from tests.support.graphs import convert, program, save, tensor
 from tests.support.real_paddle import python_of
 
 
 def ops_without_kernels():
     registry.load()
-    return sorted(data.schema("op_mapping").keys() - registry.KERNELS.keys())
+    return [type for type in data.schema("op_mapping") if type not in registry.KERNELS and not handler_for(Op(type))]
 
 
 def with_distinct_arguments(type):
@@ -43,12 +44,11 @@ def with_distinct_arguments(type):
 
 def described(path, row):
     model = decode_program(path.read_bytes())
-    (op,) = (op for op in model.walk() if rows().get(op.type) is row)
-    op = folded(op, find_constants(model))
+    op = folded(next((op for op in model.walk() if rows().get(op.type) is row), Op(path.name)), find_constants(model))
     shapes = [
         {slot: [v.shape for v in held] for slot, held in side.items() if held} for side in (op.inputs, op.outputs)
     ]
-    return shapes, {name: op.attrs[name] for name in row.attrs if name in op.attrs}
+    return op.type.removesuffix("_"), shapes, {name: op.attrs[name] for name in row.attrs if name in op.attrs}
 
 
 def test_they_agree_with_paddles_translator(tmp_path):

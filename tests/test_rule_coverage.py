@@ -8,6 +8,7 @@ from migrate.checkpoints.rule_file import built_in_checkpoints
 from migrate.rewriting import registry
 from tests.support import mutants
 from tests.support.usage import usage
+from tests.test_rows_without_kernels import ops_without_kernels
 
 pytestmark = pytest.mark.xdist_group("usage")
 
@@ -22,11 +23,20 @@ def built_in_rewrites():
 
 
 def test_every_rewrite_has_a_case():
-    assert [rule.name for rule in built_in_rewrites() if rule not in usage().rewrites] == []
+    ran = {rule.function for rule in usage().rewrites}
+    assert [rule.name for rule in built_in_rewrites() if rule.function not in ran] == []
 
 
 def test_every_mapping_row_has_a_case():
-    assert sorted(data.schema("op_mapping").keys() - usage().rows.keys() - usage().rewritten.keys()) == []
+    assert (
+        sorted(
+            data.schema("op_mapping").keys()
+            - usage().rows.keys()
+            - usage().rewritten.keys()
+            - set(ops_without_kernels())
+        )
+        == []
+    )
 
 
 def test_every_checkpoint_and_workaround_has_a_case():

@@ -44,6 +44,7 @@
 - op: [adam, adamw]
   version:
     - checkpoint: The AMSGrad variant was added.
+      id: amsgrad
       since: "3.0"
       action:
         - {add_attr: amsgrad, default: false}

@@ -155,9 +155,18 @@
         - {delete_attr: use_calc_stream, default: true}
         - {delete_attr: use_model_parallel}
 
-- op: [c_split, global_gather, global_scatter, mp_allreduce_sum, partial_allgather, partial_recv, partial_send]
+- op: c_split
   version:
     - checkpoint: The executor now picks the stream.
+      since: "3.0"
+      action:
+        - delete_attr: use_calc_stream
+          default: false
+
+- op: [global_gather, global_scatter, mp_allreduce_sum, partial_allgather, partial_recv, partial_send]
+  version:
+    - checkpoint: The executor now picks the stream.
+      id: executor-picks-stream
       since: "3.0"
       action:
         - delete_attr: use_calc_stream
