@@ -23,8 +23,8 @@
   rewrite: broadcast_without_axis
 
 - id: exclusive-cumsum-in-place
-  op: [pd_op.cumsum]
-  targets: ["3.0", "3.1", "3.2", "3.3"]
+  op: [cumsum, pd_op.cumsum]
+  targets: ["2.6", "3.0", "3.1", "3.2", "3.3"]
   why: The executor runs an exclusive cumsum in place, which gives zeros unless it runs backwards.
   rewrite: cumsum_from_other_end
 
