@@ -1,6 +1,5 @@
 """Validation catches real mistakes, and never claims more than it ran."""
 
-import importlib.util
 import shlex
 
 import numpy as np
@@ -13,6 +12,7 @@ from migrate.formats import locate
 from migrate.kernels.registry import KERNELS, load
 from migrate.validate import one_op, shapes
 from migrate.validate.compare import compare, is_vacuous
+from migrate.validate.devices import find_devices
 from migrate.validate.verify import verify
 from tests.support.graphs import checkpoint, convert, op, program, tensor, unary
 
@@ -106,7 +106,7 @@ def test_the_reproducer_shows_the_mismatch(tmp_path):
     assert (found.status, found.largest_error) == ("different", pytest.approx(0.5, abs=1e-5))
 
 
-@pytest.mark.skipif(importlib.util.find_spec("cupy") is not None, reason="CuPy is installed")
+@pytest.mark.skipif(len(find_devices("auto")) > 1, reason="there is a GPU")
 def test_the_gpu_is_never_silently_swapped_for_the_cpu(tmp_path):
     with pytest.raises(UsageError, match="needs CuPy"):
         convert(unary("2.6", "relu"), tmp_path, device="gpu")

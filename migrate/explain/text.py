@@ -148,6 +148,8 @@ def verification_page(found: Verification, width: int = 80) -> Page:
             page.paragraph(f"{parting.op} at {parting.place}, which gives {parting.result}", _MARGIN, label=label)
     page.gap()
     if found.status == "same":
+        if found.note:
+            page.paragraph(words.sentence(found.note), style="yellow")
         page.paragraph(f"The outputs are the same. Largest error {found.largest_error:.2g}.", style="bold green")
     elif found.status == "different":
         page.paragraph(words.sentence(f"They differ: {found.note}"), style="bold red")

@@ -9,7 +9,7 @@ class Evidence(NamedTuple):
     status: Status
     """`signature` is for ops that compute nothing, such as `feed`."""
     note: str = ""
-    """Why it is unchecked, or how it failed."""
+    """Why it is unchecked, how it failed, or why a device is missing."""
     devices: tuple[str, ...] = ()
     largest_error: float = 0.0
     inputs: dict[str, Any] | None = None

@@ -47,13 +47,7 @@ class Interpreter:
 
     def put(self, value: Value, held: Any) -> None:
         """Gives a variable a value from the host."""
-        if isinstance(held, list):
-            self.memory[value] = list(held)
-        else:
-            self.store(
-                value,
-                Ragged(self.xp.asarray(held.data), held.lod) if isinstance(held, Ragged) else self.xp.asarray(held),
-            )
+        self.store(value, to_device(self.xp, held))
 
     def run(self, ops: Iterable[Op]) -> None:
         for op in ops:
@@ -131,6 +125,12 @@ def run_model(
 def _mentioned(op: Op) -> list[Value]:
     ops = (op, *(inner for block in op.blocks for inner in block.walk()))
     return [value for each in ops for value in (*each.operands, *each.results)]
+
+
+def to_device(xp: Any, held: Any) -> Any:
+    if isinstance(held, list):
+        return [to_device(xp, item) for item in held]
+    return Ragged(xp.asarray(held.data), held.lod) if isinstance(held, Ragged) else xp.asarray(held)
 
 
 def to_host(held: Any) -> Any:

@@ -15,7 +15,7 @@ from migrate.release import FIRST_WITH_SCALARS, Release
 from migrate.validate import shapes
 from migrate.validate.compare import Difference, compare, is_vacuous, worst
 from migrate.validate.constants import Constants
-from migrate.validate.devices import CPU, Device
+from migrate.validate.devices import CPU, Device, confirm
 from migrate.validate.evidence import Evidence
 from migrate.validate.inputs import draw_inputs
 from migrate.validate.interpreter import Interpreter, to_host
@@ -88,21 +88,27 @@ class OpCheck:
 
     def _try(self, sizes: list[Shape], rounds: int) -> Evidence:
         rng = np.random.default_rng(0)
-        errors, invalid = [], _Invalid()
+        runs, errors, invalid = [], [], _Invalid()
         for _ in range(rounds):
             try:
                 inputs, expected = self._run_original(sizes, rng)
             except _Invalid as error:
                 invalid = error
                 continue
-            for device in self.devices:
-                mismatch, largest = self._run_on(device, inputs, expected)
-                if mismatch:
-                    return Evidence("failed", mismatch, (device.name,), largest, inputs)
-                errors.append(largest)
+            mismatch, largest = self._run(self.replacement, self.after, CPU, inputs, expected)
+            if mismatch:
+                return Evidence("failed", mismatch, (CPU.name,), largest, inputs)
+            runs.append((inputs, expected))
+            errors.append(largest)
         if not errors:
             raise invalid
-        return Evidence("passed", "", tuple(device.name for device in self.devices), max(errors))
+
+        def rerun(device: Device) -> Difference:
+            """Both sides, against what the original gave on the CPU."""
+            sides = ([self.op], self.before), (self.replacement, self.after)
+            return worst(self._run(ops, side, device, *run) for run in runs for ops, side in sides)
+
+        return Evidence("passed", *confirm(self.devices, self.op.type, max(errors), rerun))
 
     def _run_original(self, sizes: list[Shape], rng: np.random.Generator) -> tuple[dict[str, Any], dict[Value, Any]]:
         interpreter = Interpreter(self.before.release)
@@ -126,13 +132,6 @@ class OpCheck:
         if all(map(is_vacuous, expected.values())):
             raise _Invalid("the result is empty or all NaN")
         return {value.name: held for value, held in inputs.items()}, expected
-
-    def _run_on(self, device: Device, inputs: dict[str, Any], expected: dict[Value, Any]) -> Difference:
-        """The replacement, and on a GPU the original too, against what the original gave on the CPU."""
-        difference = self._run(self.replacement, self.after, device, inputs, expected)
-        if device is CPU or difference.mismatch:
-            return difference
-        return worst([difference, self._run([self.op], self.before, device, inputs, expected)])
 
     def _run(
         self, ops: Sequence[Op], side: Side, device: Device, inputs: dict[str, Any], expected: dict[Value, Any]

@@ -11,8 +11,8 @@ from migrate.kernels import NoKernel
 from migrate.kernels.arguments import dense
 from migrate.release import FIRST_WITH_SCALARS
 from migrate.source import read
-from migrate.validate.compare import compare_outputs, is_vacuous
-from migrate.validate.devices import Device, find_devices
+from migrate.validate.compare import Difference, compare_outputs, is_vacuous
+from migrate.validate.devices import Device, confirm, find_devices
 from migrate.validate.feeds import load_feeds
 from migrate.validate.interpreter import run_model
 from migrate.validate.parting import Parting, first_partings
@@ -24,7 +24,7 @@ class Verification(NamedTuple):
     status: str
     """`same`, `different`, or `unchecked` where the kernels could not run the models."""
     note: str = ""
-    """How they differ, or why they are unchecked."""
+    """How they differ, why they are unchecked, or why a device is missing."""
     inputs: dict[str, str] = {}
     """The dtype and shape of each input that was used."""
     devices: tuple[str, ...] = ()
@@ -45,8 +45,10 @@ def verify(
     writer: str | None = None,
 ) -> Verification:
     """`writer` is the release that wrote `old`, where its file does not say."""
-    devices = find_devices(device)[device == "gpu" :]
-    return verify_models(read(old, writer)[0], read(new)[0], new, inputs, devices, runtime)
+    devices, models = find_devices(device), (read(old, writer)[0], read(new)[0])
+    if device == "gpu" and (found := verify_models(*models, new, inputs, devices[1:], runtime)).status == "same":
+        return found  # anything else could be the GPU's own fault, and so is left to the CPU
+    return verify_models(*models, new, inputs, devices, runtime)
 
 
 def verify_models(
@@ -93,19 +95,19 @@ def _run_new(
     old: Model, new: Model, feeds: Mapping[str, Any], expected: list[Any], devices: Sequence[Device]
 ) -> Verification:
     assert new.release
-    largest, scalar_as_one = 0.0, new.release < FIRST_WITH_SCALARS
-    for device in devices:
-        try:
-            outputs, _ = run_model(new, feeds, device.xp)
-        except NoKernel as missing:
-            return Verification("unchecked", str(missing))
-        except Exception as error:
-            return Verification("different", f"the new model does not run ({error})", devices=(device.name,))
-        is_other = device is not devices[0]
-        mismatch, error_here = compare_outputs(
-            old, expected, outputs, scalar_as_one=scalar_as_one, is_other_library=is_other
-        )
-        if mismatch:
-            return Verification("different", mismatch, {}, (device.name,), error_here, *first_partings(old, new, feeds))
-        largest = max(largest, error_here)
-    return Verification("same", devices=tuple(device.name for device in devices), largest_error=largest)
+    first, scalar_as_one = devices[0], new.release < FIRST_WITH_SCALARS
+
+    def run(device: Device) -> Difference:
+        outputs, _ = run_model(new, feeds, device.xp)
+        return compare_outputs(old, expected, outputs, scalar_as_one=scalar_as_one, is_other_library=device != first)
+
+    try:
+        mismatch, largest = run(first)
+    except NoKernel as missing:
+        return Verification("unchecked", str(missing))
+    except Exception as error:
+        return Verification("different", f"the new model does not run ({error})", devices=(first.name,))
+    if mismatch:
+        return Verification("different", mismatch, {}, (first.name,), largest, *first_partings(old, new, feeds))
+    note, agreeing, largest = confirm(devices, "the new model", largest, run)
+    return Verification("same", note, {}, agreeing, largest)
