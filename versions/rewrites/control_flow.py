@@ -96,3 +96,9 @@ def _overwritten_constants(op: OpView) -> list[Value]:
 @rewrite(when=_overwritten_constants)
 def list_overwritten_constants(b: Builder, input: list[Value]) -> None:
     b.again(Input=[*input, *_overwritten_constants(b.op)])
+
+
+@stand_in("increment")
+def increment_as_scale(b: Builder, x: Value, step: float) -> Value:
+    """`scale` adds the same step."""
+    return b.scale(x, 1.0, bias=step)
