@@ -1,6 +1,6 @@
 """Results whose types Paddle declares wrongly. Its executors never look, but rewrites and PIR rely on them."""
 
-from migrate.graph import Model, Op, Value
+from migrate.graph import PIR, Model, Op, Value
 
 _UNKNOWN_ROWS = {
     "Out": "multiclass_nms multiclass_nms2 matrix_nms locality_aware_nms retinanet_detection_output",
@@ -41,6 +41,10 @@ def correct_declarations(model: Model) -> None:
                     if dtype != value.dtype:
                         false_dtypes[value] = value.dtype
                     value.dtype, value.dims = dtype, value.dims or (-1,)
+        if op.dialect == PIR and not false_dtypes.keys().isdisjoint(op.results):
+            op.stored = None  # a json is written with the true dtype
+            for value in op.results:
+                value.stored = None
 
 
 def _inherit(op: Op, guessed_rows: dict[Value, int], false_dtypes: dict[Value, str]) -> None:
