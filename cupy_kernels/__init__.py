@@ -4,7 +4,7 @@ import ctypes
 import sys
 from typing import Any
 
-from . import collectives, convolution, interpolation, pooling, regions, suppression  # noqa: F401  (they register)
+from . import collectives, convolution, indexing, interpolation, pooling, regions, suppression  # noqa: F401
 from .launch import HANDWRITTEN
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from migrate.kernels import Array, kernel
 from migrate.kernels.domains import Draw, indices
+from migrate.kernels.replaceable import replaceable
 from migrate.release import Release
 
 _ALONG_AXIS = indices(lambda draw: draw["x"].shape[draw["axis"]])
@@ -67,6 +68,16 @@ def _along(xp: Any, release: Release, index: Array, axis: int) -> tuple[Array, .
     return tuple(grid)
 
 
+@replaceable
+def update_at(xp: Any, result: Array, index: Any, values: Any, combine: str) -> Array:
+    """Changes `result` one value at a time, in order. `combine` is `assign` or the name of a ufunc."""
+    if combine == "assign":
+        result[index] = values
+    else:
+        getattr(xp, combine).at(result, index, values)
+    return result
+
+
 def _rows_of_updates(draw: Draw) -> Any:
     index = draw["index"]
     return _resized(draw, (*index.shape[:1], *draw["x"].shape[1:]))
@@ -81,10 +92,9 @@ def scatter(xp: Any, x: Array, index: Array, updates: Array, overwrite: bool) ->
     """Without `overwrite`, the rows that are named are cleared and then summed into."""
     rows, result = index.reshape(-1), x.copy()
     updates = updates.reshape(-1, *x.shape[1:])[: rows.size]
-    result[rows] = updates if overwrite else 0
     if not overwrite:
-        xp.add.at(result, rows, updates)
-    return result
+        result[rows] = 0
+    return update_at(xp, result, rows, updates, "assign" if overwrite else "add")
 
 
 def _one_per_coordinate(draw: Draw) -> Any:
@@ -93,9 +103,7 @@ def _one_per_coordinate(draw: Draw) -> Any:
 
 @kernel("scatter_nd_add", "pd_op.scatter_nd_add", domain={"index": _coordinates, "updates": _one_per_coordinate})
 def scatter_nd_add(xp: Any, x: Array, index: Array, updates: Array) -> Array:
-    result = x.copy()
-    xp.add.at(result, tuple(xp.moveaxis(index, -1, 0)), updates)
-    return result
+    return update_at(xp, x.copy(), tuple(xp.moveaxis(index, -1, 0)), updates, "add")
 
 
 def _one_per_index(draw: Draw) -> Any:
@@ -104,9 +112,7 @@ def _one_per_index(draw: Draw) -> Any:
 
 @kernel("index_add", "pd_op.index_add", domain={"index": _ALONG_AXIS, "add_value": _one_per_index})
 def index_add(xp: Any, x: Array, index: Array, add_value: Array, axis: int) -> Array:
-    result = x.copy()
-    xp.add.at(result, (*[slice(None)] * (axis % x.ndim), index), add_value)
-    return result
+    return update_at(xp, x.copy(), (*[slice(None)] * (axis % x.ndim), index), add_value, "add")
 
 
 def _advanced_index(draw: Draw) -> list[Any]:
@@ -128,13 +134,8 @@ def _assignable(draw: Draw) -> Any:
 
 @kernel("index_put", "pd_op.index_put", domain={"indices": _advanced_index, "value": _assignable})
 def index_put(xp: Any, x: Array, indices: list[Array], value: Array, accumulate: bool) -> Array:
-    result = x.copy()
     value = value.reshape(()) if value.size == 1 else value
-    if accumulate:
-        xp.add.at(result, tuple(indices), value)
-    else:
-        result[tuple(indices)] = value
-    return result
+    return update_at(xp, x.copy(), tuple(indices), value, "add" if accumulate else "assign")
 
 
 @kernel(*_PUT, until="3.0", domain={"index": _ALONG_AXIS})
@@ -145,16 +146,14 @@ def put_along_axis(
     places, result = _along(xp, release, index, axis), x.copy()
     value = value[tuple(map(slice, index.shape))]
     if reduce == "assign":
-        result[places] = value
-        return result
-    combine = {"add": xp.add, "mean": xp.add, "amax": xp.maximum, "amin": xp.minimum}.get(reduce, xp.multiply)
+        return update_at(xp, result, places, value, reduce)
+    combine = {"add": "add", "mean": "add", "amax": "maximum", "amin": "minimum"}.get(reduce, "multiply")
     if not include_self:
-        result[places] = value if reduce in ("amax", "amin") else int(combine is xp.multiply)
-    combine.at(result, places, value)
+        result[places] = value if reduce in ("amax", "amin") else int(combine == "multiply")
+    update_at(xp, result, places, value, combine)
     if reduce != "mean":
         return result
-    counts = xp.full(x.shape, int(include_self))
-    xp.add.at(counts, places, 1)
+    counts = update_at(xp, xp.full(x.shape, int(include_self)), places, 1, "add")
     mean = result / xp.maximum(counts, 1)
     return (xp.floor(mean) if x.dtype.kind == "i" and release >= Release(3, 3) else mean).astype(x.dtype)
 

@@ -37,7 +37,7 @@ def _picked(xp: Any, x: Array, label: Array, axis: int, ignore_index: int | None
     shape = list(x.shape)
     shape[axis] = 1
     label = label.reshape(shape).astype("int64")
-    counts = label != ignore_index
+    counts = xp.ones(shape, bool) if ignore_index is None else label != ignore_index
     return xp.where(counts, xp.take_along_axis(x, label * counts, axis), 0)
 
 
