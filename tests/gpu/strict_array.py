@@ -5,14 +5,14 @@ Names, keywords and the dtypes of ufuncs are looked up in the installed CuPy, wh
 
 import inspect
 import re
-from collections import Counter
+from collections import deque
 from functools import cache
 
 import cupy
 import numpy as np
 
-DOWNLOADS = Counter()
-"""Copies to the host, by method."""
+DOWNLOADS = deque(maxlen=10_000)
+"""The arrays that were last copied to the host."""
 
 _TO_HOST = ("get", "item", "tolist", "tobytes", "__bool__", "__int__", "__float__", "__complex__")
 _SCALARS = (bool, int, float, complex, np.generic)
@@ -158,7 +158,7 @@ def _as_tuple(index):
 
 def _define_download(name):
     def download(self):
-        DOWNLOADS[name] += 1
+        DOWNLOADS.append(self.host)
         return self.host.copy() if name == "get" else getattr(self.host, name)()
 
     setattr(StrictArray, name, download)

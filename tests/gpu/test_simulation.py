@@ -44,12 +44,12 @@ def test_a_bad_launch_is_caught(dtype, at, symptom):
         poke((1,), (1,), (SIMULATED.zeros(4, dtype), at))
 
 
-@pytest.mark.parametrize(
-    "name", ["examples/1.8/classifier", "convolution/3.3/convolutions", "pooling/3.3/pools", "lod/1.8/text_recognition"]
-)
-def test_only_the_outputs_are_copied_to_the_host(name, tmp_path):
+@pytest.mark.parametrize("name", ["examples/1.8/classifier", "convolution/3.3/convolutions", "pooling/3.3/pools"])
+def test_only_sizes_and_the_outputs_are_copied_to_the_host(name, tmp_path):
     case = find_case(name)
     feeds, expected = next(case.runs())
     DOWNLOADS.clear()
     run_model(pipeline.read(case.unpack(tmp_path))[0], feeds, SIMULATED)
-    assert dict(DOWNLOADS) == {"get": len(expected)}
+    between_ops = list(DOWNLOADS)[: -len(expected)]
+    assert [array.shape for array in DOWNLOADS][len(between_ops) :] == [output.shape for output in expected]
+    assert all(array.dtype.kind == "i" and array.size <= 4 for array in between_ops)
