@@ -60,12 +60,18 @@ def test_a_network_is_validated_on_both_devices(xp, plug_in, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("type", "width", "attrs"),
-    [("c_split", 2, {"rank": 1, "nranks": 3}), ("c_concat", 18, {"rank": 1, "nranks": 3}), ("c_allreduce_sum", 6, {})],
+    ("type", "shape", "attrs"),
+    [
+        ("c_split", (4, 2), {"rank": 1, "nranks": 3}),
+        ("c_concat", (4, 18), {"rank": 1, "nranks": 3}),
+        ("c_allgather", (8, 6), {"nranks": 2}),
+        ("c_allreduce_sum", (4, 6), {}),
+        ("c_broadcast", (4, 6), {"root": 1}),
+    ],
 )
-def test_collectives_are_validated_on_both_devices(xp, plug_in, tmp_path, type, width, attrs):
+def test_collectives_are_validated_on_both_devices(xp, plug_in, tmp_path, type, shape, attrs):
     plug_in(xp)
-    x, y = tensor("x", 4, 6), tensor("y", 4, width)
+    x, y = tensor("x", 4, 6), tensor("y", *shape)
     model = program("2.6", [op(type, {"X": x}, {"Out": y}, **attrs)], [x], [y])
     assert evidence_for(convert(model, tmp_path, device="gpu"), type).devices == ("cpu", "gpu")
 
