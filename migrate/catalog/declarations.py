@@ -21,6 +21,7 @@ _TRUE_DTYPES = {
     "distribute_fpn_proposals": {"MultiLevelRoIsNum": "int32"},
     "pd_op.generate_proposals": {"rpn_rois_num": "int32"},
     "pd_op.collect_fpn_proposals": {"rois_num": "int32"},
+    **{f"pd_op.{name}": {"out": "bool"} for name in ("all", "any", "equal_all")},
 }
 _OPS = {*_TRUE_DTYPES, *" ".join(_UNKNOWN_ROWS.values()).split()}
 
