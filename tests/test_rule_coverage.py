@@ -1,13 +1,19 @@
 """Every rule has a case, the case needs the rule, and validation would notice if the rule were wrong."""
 
+import itertools
+
 import pytest
 
+from migrate import pipeline
 from migrate.catalog import data
 from migrate.catalog.targets import all_quirks
 from migrate.checkpoints.rule_file import built_in_checkpoints
+from migrate.formats import locate
 from migrate.rewriting import registry
 from tests.support import mutants
-from tests.support.usage import usage
+from tests.support.real_paddle import run_on_paddle
+from tests.support.recorded import assert_same
+from tests.support.usage import usage, widens_scalars
 from tests.test_rows_without_kernels import ops_without_kernels
 
 pytestmark = pytest.mark.xdist_group("usage")
@@ -45,14 +51,39 @@ def test_every_checkpoint_and_workaround_has_a_case():
     assert sorted(ids - usage().rules.keys()) == []
 
 
-def test_each_rewrite_has_a_case_that_fails_without_it():
-    workarounds = {quirk.rewrite for quirk in all_quirks()}
-    needless = []
-    for rule, trips in list(usage().rewrites.items()):
+# Skipping one of these changes no output. They give the form that predictors fuse, or that other readers know.
+FOR_FORM_ALONE = set()
+
+
+def fails_on_the_real_target(trip, folder):
+    """Or cannot be tried, because the target is not installed."""
+    outcome = trip.convert(validate=False)
+    pipeline.write(outcome, folder, pipeline.Options(outcome.target, force=True))
+    loaders = ("static", "predictor", "jit") if outcome.target.release.major > 1 else ("static",)
+    try:
+        for loader in loaders if outcome.target.supported is None else ():
+            for feeds, expected in trip.case.runs():
+                outputs = run_on_paddle(outcome.target.release, locate(folder), feeds, loader)
+                assert_same(outputs, expected, widens_scalars(trip.target))
+    except (AssertionError, pytest.fail.Exception, pytest.skip.Exception):
+        return True
+    return outcome.target.supported is not None
+
+
+def test_each_rewrite_has_a_case_that_fails_without_it(tmp_path):
+    folders = (tmp_path / str(number) for number in itertools.count())
+    needed = set()
+    for rule, reaching in list(usage().rewrites.items()):
+        trips = [trip for trip in reaching if trip.case]
         with mutants.skipping(rule):
-            if rule.name not in workarounds and all(mutants.fate(trip) == "harmless" for trip in trips):
-                needless.append(rule.name)
-    assert needless == []
+            if (
+                not trips
+                or any(trip.is_refused or mutants.fate(trip) != "harmless" for trip in trips)
+                or any(trip.convert(validate=True).blocked for trip in trips)
+                or (rule.name not in FOR_FORM_ALONE and any(map(fails_on_the_real_target, trips, folders)))
+            ):
+                needed.add(rule.name)
+    assert {rule.name for rule in usage().rewrites} - needed <= FOR_FORM_ALONE
 
 
 def test_validation_catches_nearly_every_mutant():

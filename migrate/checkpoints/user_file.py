@@ -44,12 +44,12 @@ class _Loader(yaml.SafeLoader):
         self.count += self.sizes.get(node, LARGEST_RULE_FILE) if is_alias else 1
         self.sizes.setdefault(node, self.count - before)
         if self.count > LARGEST_RULE_FILE:
-            raise yaml.MarkedYAMLError(problem="its aliases make it too large", problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
+            raise yaml.MarkedYAMLError(problem="its aliases make it too large", problem_mark=self.get_mark())
         return node
 
 
 _Loader.add_constructor("tag:yaml.org,2002:map", _Loader.construct_entry)
-_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(
     "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), "-+.0123456789"
 )
 

@@ -83,7 +83,7 @@ def interpolate_to_size(
     space = channels_first(xp, x, data_format).shape[2:]
     if scales[0] > 0 and not out_size:
         out_size = [int(np.float32(size) * np.float32(scales[0])) for size in space]
-    sizes = out_size, size_tensor, [], out_d, out_h, out_w
+    sizes: tuple[Any, Any, Any, int, int, int] = out_size, size_tensor, [], out_d, out_h, out_w
     return interpolate(xp, x, release, *sizes, interp_method, align_corners, align_mode, data_format)
 
 

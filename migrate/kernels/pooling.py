@@ -104,7 +104,8 @@ def max_or_average_pool(
     if adaptive and pooling_type == "max":
         raise NoKernel("what adaptive max pooling gives here depends on the device")
     x = channels_first(xp, x, data_format)
-    sizes, modes = x.shape[2:], {"ceil_mode": ceil_mode, "global_pooling": global_pooling, "adaptive": adaptive}
+    sizes = x.shape[2:]
+    modes: dict[str, Any] = {"ceil_mode": ceil_mode, "global_pooling": global_pooling, "adaptive": adaptive}
     whole = _windows(sizes, ksize, strides, paddings, padding_algorithm, **modes)
     inside = _cut(whole, sizes)
     if pooling_type == "max":
@@ -146,7 +147,9 @@ def max_pool_with_index(
     return _max_with_index(xp, x, _cut(_windows(sizes, ksize, strides, paddings, **modes), sizes))
 
 
-@kernel("lp_pool2d", "pd_op.lp_pool2d", ignoring="exclusive pooling_type global_pooling adaptive", domain={"x": positive})
+@kernel(
+    "lp_pool2d", "pd_op.lp_pool2d", ignoring="exclusive pooling_type global_pooling adaptive", domain={"x": positive}
+)
 def lp_pool(
     xp: Any,
     x: Array,

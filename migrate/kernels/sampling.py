@@ -13,7 +13,8 @@ from migrate.release import Release
 def pixels(xp: Any, x: Array, coordinates: Sequence[Array]) -> Array:
     """`x` is [batch, channels, *space], and each axis has whole coordinates [batch, *points]. Outside it is 0."""
     batch, channels, *space = x.shape
-    flat, inside = 0, True
+    flat: Array = 0
+    inside: Array = True
     for coordinate, size in zip(coordinates, space, strict=True):
         inside = inside & (coordinate >= 0) & (coordinate < size)
         flat = flat * size + coordinate.astype("int64")

@@ -14,7 +14,7 @@ def _geometry(op: OpView) -> list[tuple[int, int, int, int]]:
     """For each spatial axis: its position, its declared size, the window's length and the stride."""
     x, window = op.input("x"), op.attr("kernel_size")
     axes = spatial_axes(x, op.attr("data_format", "NCHW"))
-    return [(axis, x.shape[axis], *steps) for axis, *steps in zip(axes, window, op.attr("strides"))]
+    return [(axis, x.shape[axis], length, stride) for axis, length, stride in zip(axes, window, op.attr("strides"))]
 
 
 def _margins(op: OpView) -> list[tuple[int, int]] | None:
