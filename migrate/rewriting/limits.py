@@ -1,10 +1,10 @@
 """Whether an op is within what a consumer gets right.
 
 A quirk's `accepts` lists what is allowed for each of these keys:
-  an attribute    its values
+  an attribute    its values; `[]` allows any that is not computed at run time
   an input        its dtypes, so that `[]` forbids the input
   an output       its dtypes where something reads it, so that `[]` forbids reading it
-  `rank`          the ranks of the first input
+  `rank`          the ranks of the first input, and `SLOT.rank` those of another
   `operands`      the dtypes of every input
   `results`       the dtypes of every output that is read
 """
@@ -40,8 +40,9 @@ def check_lod(op: Op, target: Target) -> None:
 
 def _beyond(view: OpView, name: str, allowed: list[Any]) -> list[str]:
     op = view.op
-    if name == "rank":
-        return [f"a {value.rank}-D input" for value in op.operands[:1] if value.rank not in allowed]
+    if name.endswith("rank"):
+        values = op.inputs.get(name.partition(".")[0]) or op.inputs[next(filter(op.has, view.signature.inputs))]
+        return [f"the {value.rank}-D input {value.name}" for value in values if value.rank not in allowed]
     if name == "operands" or op.has(name):
         values = op.operands if name == "operands" else op.inputs[name]
         return [f"the input {value.name} ({value.dtype})" for value in values if value.dtype not in allowed]
@@ -49,4 +50,4 @@ def _beyond(view: OpView, name: str, allowed: list[Any]) -> list[str]:
         read = view.context.used.intersection(op.outputs.get(name, op.results))
         return sorted(f"the output {value.name} ({value.dtype})" for value in read if value.dtype not in allowed)
     held = op.attrs.get(name, view.signature.defaults.get(name))
-    return [] if held is None or held in allowed or name in view.signature.inputs else [f"{name} = {held!r}"]
+    return [] if held is None or held in allowed or not allowed else [f"{name} = {held!r}"]
