@@ -15,8 +15,8 @@ from typing import Any
 
 import paddle
 
-PACKAGE = "paddle.fluid" if paddle.__version__.startswith("1.") else "paddle.base"
-base = importlib.import_module(PACKAGE)
+RELEASE = [int(part) for part in paddle.__version__.split(".")[:2]]
+base = importlib.import_module("paddle.fluid" if RELEASE < [2, 6] else "paddle.base")
 core = base.core
 
 DESC_KINDS = "i32 f32 str i32[] f32[] str[] bool bool[] block i64 block[] i64[] f64[] var var[] f64 scalar scalar[]"
@@ -48,7 +48,7 @@ def desc_signature(proto: Any) -> dict[str, Any]:
         "outputs": slots(proto.outputs),
         "attrs": {attr.name: DESC_KINDS.split()[attr.type] for attr in attrs},
         "defaults": {a.name: defaults[a.name] for a in attrs if isinstance(defaults.get(a.name), plain)},
-        "extras": dict(sorted(core.get_op_extra_attrs(proto.type).items())) if PACKAGE == "paddle.base" else {},
+        "extras": dict(sorted(core.get_op_extra_attrs(proto.type).items())) if RELEASE >= [2, 4] else {},
         "tensor_attrs": [attr.name for attr in attrs if getattr(attr, "support_tensor", False)],
         "gradient": read_by_gradient(proto, defaults),
     }
@@ -121,9 +121,8 @@ def pir_tables() -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def main(destination: str) -> None:
-    versions = core.get_op_version_map() if PACKAGE == "paddle.base" else {}
-    release = [int(part) for part in paddle.__version__.split(".")[:2]]
-    dump: dict[str, Any] = {"release": release, "desc": desc_signatures()}
+    versions = core.get_op_version_map() if RELEASE >= [2, 0] else {}
+    dump: dict[str, Any] = {"release": RELEASE, "is_gpu_build": core.is_compiled_with_cuda(), "desc": desc_signatures()}
     dump["op_versions"] = {op: version.version_id() for op, version in versions.items()}
     if paddle.__version__.startswith("3."):
         dump["pir"], dump["legacy_names"] = pir_tables()

@@ -97,16 +97,23 @@ def compile_proto() -> None:
     compiled.write_bytes(FileDescriptorSet.FromString(compiled.read_bytes()).file[0].SerializeToString())
 
 
-def main(pythons: list[str]) -> None:
-    compile_proto()
-    dumps = sorted(map(dump_of, pythons), key=lambda dump: dump["release"])
+def write_tables(dumps: list[Table]) -> None:
+    """Some releases are published only as GPU builds. The ops that just those have are left out, as for the rest."""
+    portable = {op for dump in dumps if not dump["is_gpu_build"] for op in dump["desc"]}
     for dump in dumps:
         release = "{}.{}".format(*dump["release"])
-        write_table(HERE / f"signatures/desc-{release}.json", signatures(dump["desc"]))
+        ops = {op: signature for op, signature in dump["desc"].items() if op in portable}
+        write_table(HERE / f"signatures/desc-{release}.json", signatures(ops))
         if dump["op_versions"]:
             write_table(HERE / f"signatures/op-versions-{release}.json", dump["op_versions"])
         if "pir" in dump:
             write_table(HERE / f"signatures/pir-{release}.json", signatures(dump["pir"]))
+
+
+def main(pythons: list[str]) -> None:
+    compile_proto()
+    dumps = sorted(map(dump_of, pythons), key=lambda dump: dump["release"])
+    write_tables(dumps)
     write_table(HERE / "op_mapping.json", mapping(dumps[-1]))
 
 

@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any
 
 from migrate.catalog.releases import RELEASES
-from migrate.catalog.signatures import Signature, nearest_signature, signature
+from migrate.catalog.signatures import Signature, nearest_signature
 from migrate.graph import Op
-from migrate.release import OLDEST, Release
+from migrate.release import Release
 
 HINTS = frozenset(
     """op_callstack op_device op_namescope op_role op_role_var with_quant_attr struct_name place force_cpu place_type
@@ -49,10 +49,7 @@ def is_default(op_type: str, name: str, value: Any, release: Release) -> bool:
 def meaningful(op_type: str, release: Release) -> frozenset[str]:
     """The attributes that this release's kernel may read. Python front ends attach many others."""
     known = nearest_signature(op_type, release) or Signature()
-    names = set(known.attrs)
-    if not RELEASES[release].wheel and (older := signature(op_type, OLDEST)):
-        names |= set(older.attrs)
-    return frozenset(name for name in names if not is_hint(op_type, name))
+    return frozenset(name for name in known.attrs if not is_hint(op_type, name))
 
 
 def unread(op: Op, release: Release, read: Container[str]) -> list[str]:

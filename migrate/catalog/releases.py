@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from migrate.catalog import data, history
+from migrate.catalog import data
 from migrate.errors import UsageError
 from migrate.release import OLDEST, Release
 
@@ -10,7 +10,6 @@ from migrate.release import OLDEST, Release
 class ReleaseFacts(NamedTuple):
     patch: int
     pir: int | None = None
-    wheel: bool = True
 
 
 RELEASES = {Release.parse(name): ReleaseFacts(**facts) for name, facts in data.versions("releases").items()}
@@ -41,8 +40,4 @@ def version_number(release: Release) -> int:
 
 def op_versions(release: Release) -> dict[str, int]:
     """The op version map that this release writes into every ProgramDesc."""
-    if release == OLDEST:
-        return {}
-    if RELEASES[release].wheel:
-        return data.schema(f"signatures/op-versions-{release}")
-    return history.recorded_op_versions(release)
+    return {} if release == OLDEST else data.schema(f"signatures/op-versions-{release}")

@@ -3,11 +3,10 @@
 from functools import cache
 from typing import Any, NamedTuple
 
-from migrate.catalog import data, history
+from migrate.catalog import data
 from migrate.catalog.releases import LATEST, RELEASES
-from migrate.release import FIRST_WITH_PIR, OLDEST, Release
+from migrate.release import FIRST_WITH_PIR, Release
 
-_MEASURED = [release for release, facts in RELEASES.items() if facts.wheel]
 _PIR_STRUCTURE = ("builtin.parameter", "cf.yield", "pd_op.if", "pd_op.pylayer", "pd_op.while")
 
 
@@ -32,21 +31,16 @@ class Signature(NamedTuple):
 @cache
 def signature(op_type: str, release: Release = LATEST) -> Signature | None:
     """None where the release has no such op."""
-    if "." in op_type:
-        entry = data.schema(f"signatures/pir-{max(release, FIRST_WITH_PIR)}").get(op_type)
-    elif RELEASES[release].wheel:
-        entry = data.schema(f"signatures/desc-{release}").get(op_type)
-    else:
-        return _inferred(op_type, release)
+    table = f"pir-{max(release, FIRST_WITH_PIR)}" if "." in op_type else f"desc-{release}"
+    entry = data.schema(f"signatures/{table}").get(op_type)
     return None if entry is None else Signature(**entry)
 
 
 @cache
 def nearest_signature(op_type: str, release: Release = LATEST) -> Signature | None:
     """The signature in this release or else in the closest that has the op. None for an op that no release knows."""
-    earlier = [other for other in reversed(_MEASURED) if other < release]
-    later = [other for other in _MEASURED if other > release]
-    order = [release, *earlier, *later] if RELEASES[release].wheel else [release, later[0], *earlier, *later[1:]]
+    earlier = [other for other in reversed(RELEASES) if other < release]
+    order = [release, *earlier, *(other for other in RELEASES if other > release)]
     return next((found for other in order if (found := signature(op_type, other)) is not None), None)
 
 
@@ -62,16 +56,3 @@ def forward_type(op_type: str) -> str:
 def is_custom(op_type: str) -> bool:
     """Whether no release knows the op. Backward ops and PIR's structure have no signatures, but are Paddle's."""
     return op_type not in _PIR_STRUCTURE and nearest_signature(forward_type(op_type)) is None
-
-
-def _inferred(op_type: str, release: Release) -> Signature | None:
-    """A release with no wheel has what its neighbours share, and what history.yaml dates to it or earlier."""
-    older = signature(op_type, OLDEST)
-    newer = signature(op_type, next(other for other in _MEASURED if other > release))
-    if older is not None and newer is not None:
-        kinds = {name: older.attrs.get(name, kind) for name, kind in newer.attrs.items()}  # later readers widen them
-        inputs = newer.inputs | {slot: flags for slot, flags in older.inputs.items() if slot not in newer.inputs and flags}
-        return newer._replace(inputs=inputs, attrs=kinds, extras=older.defaults | newer.extras)
-    if older is not None:
-        return older if release < history.dates("removed").get(op_type, OLDEST) else None
-    return newer if release >= history.dates("added").get(op_type, LATEST) else None

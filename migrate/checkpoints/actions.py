@@ -7,7 +7,6 @@ import struct
 from dataclasses import dataclass
 from typing import Any
 
-from migrate.catalog.releases import RELEASES
 from migrate.catalog.signatures import signature
 from migrate.errors import Blocked
 from migrate.graph import Op
@@ -203,7 +202,7 @@ def same(held: Any, expected: Any) -> bool:
 def _is_stray(op: Op, name: str, context: Context) -> bool:
     """Whether the writer's Python set an attribute that its own kernel did not know, and so ignored."""
     source = op.origin or op
-    known = signature(source.type, context.writer) if RELEASES[context.writer].wheel else None
+    known = signature(source.type, context.writer)
     is_as_saved = name in op.attrs and name in source.attrs and op.attrs[name] == source.attrs[name]
     return known is not None and source.type == op.type and is_as_saved and name not in known.attrs | known.extras
 

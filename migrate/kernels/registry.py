@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from migrate.catalog import attributes, data
 from migrate.catalog.names import match, tensor_forms
-from migrate.catalog.releases import RELEASES
 from migrate.catalog.signatures import Signature, nearest_signature
 from migrate.graph import Op, Value
 from migrate.kernels.arguments import ATTRIBUTE, FORMS, Form
@@ -125,7 +124,7 @@ def _find(op_type: str, release: Release) -> Kernel | None:
 @cache
 def _bind(op_type: str, release: Release) -> Binding | None:
     found = _find(op_type, release)
-    return found and _binding(found, nearest_signature(op_type, release) or Signature(), RELEASES[release].wheel)
+    return found and _binding(found, nearest_signature(op_type, release) or Signature())
 
 
 def _bind_custom(op: Op, release: Release) -> Binding | None:
@@ -136,8 +135,8 @@ def _bind_custom(op: Op, release: Release) -> Binding | None:
     return found and _binding(found, Signature(flags(op.inputs), flags(op.outputs), op.kinds))
 
 
-def _binding(kernel: Kernel, known: Signature, is_measured: bool = True) -> Binding:
-    """A kernel sees only the attributes that its release defines, where a wheel has shown which those are."""
+def _binding(kernel: Kernel, known: Signature) -> Binding:
+    """A kernel sees only the attributes that its release defines."""
     head, _, results = kernel.spec.partition("->")
     renamed = {name: sources.split("|") for name, sources in re.findall(r"(\w+)=([\w|]+)", head)}
     slots = [*known.inputs, *known.tensor_attrs]
@@ -147,7 +146,7 @@ def _binding(kernel: Kernel, known: Signature, is_measured: bool = True) -> Bind
     for name, declared in list(inspect.signature(kernel.function).parameters.items())[1:]:
         form, sources = FORMS.get(hints[name], ATTRIBUTE), renamed.get(name, [name])
         attrs = [match(source, [*known.attrs, *known.extras]) for source in reversed(sources)]
-        attr = next(filter(None, attrs), None if is_measured else sources[-1]) if form.from_attribute else None
+        attr = next(filter(None, attrs), None) if form.from_attribute else None
         wanted = [*sources, *tensor_forms(sources[-1])] if name in renamed else tensor_forms(name)
         found = [match(source, slots) for source in (wanted if form.from_attribute else sources) if form.from_tensors]
         own_default = None if declared.default is inspect.Parameter.empty else declared.default

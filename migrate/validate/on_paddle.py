@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     Feeds = list[tuple[str, Any, list[list[int]]]]
 
 IS_FLUID = paddle.__version__.startswith("1.")
-base = importlib.import_module("paddle.fluid" if IS_FLUID else "paddle.base")
+base = importlib.import_module("paddle.fluid" if paddle.__version__ < "2.6" else "paddle.base")
 
 
 def static(program: Path, params: Path | None, feeds: Feeds) -> list[Any]:
@@ -28,10 +28,11 @@ def static(program: Path, params: Path | None, feeds: Feeds) -> list[Any]:
         if paddle.__version__.startswith("3.") and program.suffix != ".json":
             paddle.pir_utils.OldIrGuard().__enter__()
     executor = base.Executor(base.CPUPlace())
-    load = base.io.load_inference_model if IS_FLUID else paddle.static.load_inference_model
-    if program.suffix and not IS_FLUID:
-        graph, _, fetches = load(str(program.with_suffix("")), executor)
+    needs_no_params = paddle.__version__ >= "2.4"
+    if program.suffix and not IS_FLUID and (params or needs_no_params):
+        graph, _, fetches = paddle.static.load_inference_model(str(program.with_suffix("")), executor)
     else:
+        load = (base.io if paddle.__version__ < "2.6" else paddle.static).load_inference_model
         files = {"model_filename": program.name, "params_filename": params and params.name}
         graph, _, fetches = load(str(program.parent), executor, **files)
     tensors = {name: (getattr(base.core, "DenseTensor", None) or base.core.LoDTensor)() for name, _, _ in feeds}

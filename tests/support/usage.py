@@ -25,7 +25,7 @@ _scratch = tempfile.TemporaryDirectory()
 
 
 def target_named(name):
-    """As in `3.3` or `3.3-pdmodel`. `2.4>3.3` goes by way of a release that has no wheel to record on."""
+    """As in `3.3` or `3.3-pdmodel`. `2.4>3.3` goes by way of a release on which the case is not recorded."""
     release = name.rpartition(">")[2].removesuffix("-pdmodel")
     return find_target(release, "pdmodel" if name.endswith("-pdmodel") else None)
 
