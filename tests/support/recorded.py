@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+import yaml
 
 from migrate.formats import locate
 from migrate.kernels import Ragged
@@ -33,7 +34,13 @@ class Case:
         return json.loads(self.files["case.json"])
 
     def expects(self, what, target):
-        return target in self.about[what].split()
+        return target in self.about[what].split() or (what == "refused" and self.consumers.get(target) == what)
+
+    @cached_property
+    def consumers(self):
+        """Those that it is also converted for, each with `converted` or `refused`."""
+        lists = [(name, fate, names) for name, fates in _consumer_cases().items() for fate, names in fates.items()]
+        return {name: fate for name, fate, names in lists if str(self) in names}
 
     def unpack(self, folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -52,6 +59,11 @@ class Case:
     def _arrays(self, prefix):
         names = itertools.takewhile(self.files.__contains__, (f"{prefix}{i}.npy" for i in itertools.count()))
         return [np.load(io.BytesIO(self.files[name])) for name in names]
+
+
+@cache
+def _consumer_cases():
+    return {file.stem: yaml.safe_load(file.read_text()) for file in sorted(RECORDED.with_name("consumers").iterdir())}
 
 
 @cache

@@ -46,7 +46,7 @@ def widens_scalars(target):
 
 def targets_of(case):
     usual = [name for name in TARGETS if name != str(case.release) or name == "3.3"]
-    return case.about.get("only", "").split() or usual
+    return list(dict.fromkeys([*(case.about.get("only", "").split() or usual), *case.consumers]))
 
 
 @dataclass

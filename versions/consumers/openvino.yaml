@@ -76,8 +76,13 @@ quirks:
 
   - id: openvino-round-ties
     op: round
-    why: It rounds ties to even.
-    rewrite: round_ties_away
+    why: It rounds halves, or numbers next to them, the other way.
+    rewrite: round_by_floor
+
+  - id: openvino-squeezed-size
+    op: squeeze2
+    why: A rank cannot depend on a size.
+    rewrite: assume_squeezed_size
 
   - id: openvino-float-equality
     op: equal not_equal
@@ -163,6 +168,12 @@ quirks:
     op: fill_constant fill_any_like fill_constant_batch_size_like assign_value
     why: It computes int64 in 32 bits.
     rewrite: refuse_wide_integer
+
+  - id: openvino-large-fill
+    op: fill_constant
+    accepts: {results: [int64]}
+    why: It passes an int32 through a float32.
+    rewrite: fill_from_list
 
   - id: openvino-fill-value
     op: fill_constant fill_constant_batch_size_like
@@ -274,6 +285,12 @@ quirks:
       fill_any_like
     why: It can give a 0-D result the shape [1].
     rewrite: reshape_to_scalar
+
+  - id: openvino-floor-floats
+    op: elementwise_floordiv
+    accepts: {operands: [int32, int64]}
+    why: It does not floor a quotient of floats.
+    rewrite: floor_divide_by_remainder
 
   - id: openvino-floor-division
     op: elementwise_floordiv

@@ -88,10 +88,20 @@ quirks:
     accepts: {is_test: [true]}
     why: It never drops anything.
 
+  - id: onnx-round-decimals
+    op: round
+    why: It ignores the decimals.
+    rewrite: round_in_whole_units
+
   - id: onnx-round-ties
     op: round
-    why: It rounds ties to even.
-    rewrite: round_ties_away
+    why: It rounds halves, or numbers next to them, the other way.
+    rewrite: round_by_floor
+
+  - id: onnx-squeezed-size
+    op: squeeze
+    why: A rank cannot depend on a size.
+    rewrite: assume_squeezed_size
 
   - id: onnx-float-equality
     op: equal not_equal
@@ -165,13 +175,18 @@ quirks:
 
   - id: onnx-short-repeats
     op: tile
-    why: It needs a computed count for every axis.
+    why: It needs exactly one count for each axis.
     rewrite: repeat_every_axis
 
   - id: onnx-computed-stride
     op: strided_slice
     accepts: {strides: []}
     why: It needs to know the direction of a slice.
+
+  - id: onnx-computed-step
+    op: arange
+    accepts: {step: []}
+    why: It needs to know the direction of a range.
 
   - id: onnx-adaptive-pool
     op: pool2d pool3d max_pool2d_with_index max_pool3d_with_index
@@ -205,7 +220,7 @@ quirks:
     why: It ignores groups of offsets.
 
   - id: onnx-size-list
-    op: full_with_tensor tile pad3d
+    op: full_with_tensor expand tile pad3d
     why: It reads only the first of a list of sizes.
     rewrite: sizes_in_one_tensor
 

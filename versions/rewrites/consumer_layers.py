@@ -8,7 +8,7 @@ from migrate.rewriting import Blocked, Builder, Ints, Number, OpView, Value, rew
 from migrate.rewriting.sizes import Size, entries
 
 from .images import channels_first, in_layout, is_channels_last, pairs, resized, spatial_axes
-from .interpolation import _first_layers, _Resize, _sample_by_gathering
+from .interpolation import first_layers, Resize, sample_by_gathering
 from .padding import pad3d_from_older_ops
 from .plain_layers import averaged_in_bins
 from .recurrent import rnn_as_loops
@@ -83,16 +83,18 @@ def refuse_empty_window(b: Builder) -> Value:
 
 
 def _samples_elsewhere(op: OpView) -> bool:
-    resize = _Resize(op)
+    resize = Resize(op)
     sizes = [(resize.x.shape[axis], op.output().shape[axis]) for axis in resize.axes]
     if resize.is_scaled and (not resize.has_whole_scales or min(resize.fixed_sizes) > 0):
         return True
+    if resize.size_tensor and op.op.dialect == PIR and all(new < 0 < old for old, new in sizes):
+        return True  # ONNX's shape inference takes such sizes for an empty list
     if resize.method != "nearest":
         return any(new == 1 != old for old, new in sizes)
     return resize.align_corners or not (resize.is_scaled or all(min(n, m) > 0 and m % n == 0 for n, m in sizes))
 
 
-class _OlderResize(_Resize):
+class _OlderResize(Resize):
     """As before 3.3, which worked out sizes in float32."""
 
     def sizes(self, b: Builder, precision: str = "float32") -> list[Size]:
@@ -104,8 +106,8 @@ def resize_by_gathering(b: Builder) -> Value:
     """The samples are gathered axis by axis."""
     resize = _OlderResize(b.op)
     if not resize.is_sized_by_scale:
-        resize.x = _first_layers(b, resize, resize.sizes(b))
-    return _sample_by_gathering(b, resize)
+        resize.x = first_layers(b, resize, resize.sizes(b))
+    return sample_by_gathering(b, resize)
 
 
 @rewrite(

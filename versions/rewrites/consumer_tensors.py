@@ -196,16 +196,17 @@ def stack_by_joining(b: Builder, x: list[Value], *, axis: int) -> Value:
     return b.concat([b.unsqueeze(value, [axis % 2]) for value in x], axis % 2)
 
 
-def _repeats_fewer_axes(op: OpView) -> bool:
-    held = op.op.inputs.get("repeat_times", [])
-    return bool(held) and sum(math.prod(value.shape) for value in held) < op.input("x").rank
+def _count_of_repeats(op: OpView) -> int:
+    held = op.dynamic("repeat_times")
+    return math.prod(held.shape) if isinstance(held, Value) else len(held)
 
 
-@rewrite(when=_repeats_fewer_axes)
+@rewrite(when=lambda op: _count_of_repeats(op) != op.input("x").rank)
 def repeat_every_axis(b: Builder, x: Value, *, repeat_times: Ints) -> Value:
-    """The leading axes are repeated once."""
+    """The tensor and the counts are given one rank."""
     counts = entries(b, repeat_times)
-    return b.again(repeat_times=[*[1] * (x.rank - len(counts)), *counts])
+    x = b.unsqueeze(x, list(range(len(counts) - x.rank))) if len(counts) > x.rank else x
+    return b.again(x=x, repeat_times=[*[1] * (x.rank - len(counts)), *counts])
 
 
 def _lists(op: OpView) -> list[str]:

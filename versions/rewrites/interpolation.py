@@ -19,7 +19,7 @@ _CUBIC = {
 }
 
 
-class _Resize:
+class Resize:
     """An interpolation of either version, in either dialect."""
 
     def __init__(self, op: OpView) -> None:
@@ -92,25 +92,25 @@ def _joined(b: Builder, sizes: list[Size]) -> Value:
 
 
 def _steps_by_scale(op: OpView) -> bool:
-    return _Resize(op).steps_by_scale
+    return Resize(op).steps_by_scale
 
 
 @rewrite(when=_steps_by_scale)
 def resize_to_size(b: Builder) -> Value:
-    resize = _Resize(b.op)
+    resize = Resize(b.op)
     sizes = resize.sizes(b, "float32")
-    return resize.emit(b, _first_layers(b, resize, sizes), **resize.size_arguments(b, sizes, "out_size"))
+    return resize.emit(b, first_layers(b, resize, sizes), **resize.size_arguments(b, sizes, "out_size"))
 
 
 @rewrite(when=_steps_by_scale)
 def resize_by_scale(b: Builder) -> Value:
-    resize = _Resize(b.op)
+    resize = Resize(b.op)
     sizes = _joined(b, resize.sizes(b, "float32"))
     return resize.emit(b, resize.x, out_size=sizes, scale_tensor=resize.scale_tensor, scale=resize.scales)
 
 
 def _size_depends_on_precision(op: OpView) -> bool:
-    resize = _Resize(op)
+    resize = Resize(op)
     sizes = [resize.x.shape[axis] for axis in resize.axes]
     return resize.is_sized_by_scale and (
         resize.scale_tensor is not None
@@ -122,7 +122,7 @@ def _size_depends_on_precision(op: OpView) -> bool:
 
 
 def _has_float64_scale(op: OpView) -> bool:
-    resize = _Resize(op)
+    resize = Resize(op)
     return resize.is_sized_by_scale and any(
         as_float32(scale) != scale if size < 0 else int(size * scale) != int(size * as_float32(scale))
         for size, scale in zip((resize.x.shape[axis] for axis in resize.axes), resize.scales)
@@ -131,44 +131,44 @@ def _has_float64_scale(op: OpView) -> bool:
 
 @rewrite(when=_size_depends_on_precision)
 def size_in_float32(b: Builder) -> Value:
-    return b.again(OutSize=_joined(b, _Resize(b.op).sizes(b, "float32")))
+    return b.again(OutSize=_joined(b, Resize(b.op).sizes(b, "float32")))
 
 
 @translation(" ".join(f"pd_op.{name}" for name in _FIRST_VERSIONS.split()), when=_has_float64_scale)
 @rewrite(when=_size_depends_on_precision)
 def size_in_float64(b: Builder) -> Value:
     """A scale that is narrowed to float32 could give another size, so the size is spelled out."""
-    return b.again(OutSize=_joined(b, _Resize(b.op).sizes(b, "float64")))
+    return b.again(OutSize=_joined(b, Resize(b.op).sizes(b, "float64")))
 
 
-def _collapsed_axes(resize: _Resize, sizes: list[Size]) -> list[int]:
+def _collapsed_axes(resize: Resize, sizes: list[Size]) -> list[int]:
     """Those on which a line or a volume shrinks to one sample, whose place moved in 3.3."""
     if not resize.is_centered or len(resize.axes) == 2:
         return []
     return [axis for axis, size in zip(resize.axes, sizes) if size == 1 and resize.x.shape[axis] != 1]
 
 
-def _first_layers(b: Builder, resize: _Resize, sizes: list[Size]) -> Value:
+def first_layers(b: Builder, resize: Resize, sizes: list[Size]) -> Value:
     axes = _collapsed_axes(resize, sizes)
     ones = [1] * len(axes)
     return b.slice(resize.x, [0] * len(axes), ones, axes=axes, like=resized(resize.x, axes, ones)) if axes else resize.x
 
 
 def _collapses_an_axis(op: OpView) -> bool:
-    resize = _Resize(op)
+    resize = Resize(op)
     return bool(_collapsed_axes(resize, [op.output().shape[axis] for axis in resize.axes]))
 
 
 @rewrite(when=_collapses_an_axis)
 def sample_first_layer(b: Builder) -> Value:
-    resize = _Resize(b.op)
+    resize = Resize(b.op)
     sizes = resize.sizes(b, "float32")
-    return b.again(X=_first_layers(b, resize, sizes), OutSize=_joined(b, sizes))
+    return b.again(X=first_layers(b, resize, sizes), OutSize=_joined(b, sizes))
 
 
 @rewrite(when=_collapses_an_axis)
 def sample_middle_layer(b: Builder) -> Value:
-    return _sample_by_gathering(b, _Resize(b.op))
+    return sample_by_gathering(b, Resize(b.op))
 
 
 def _has_int64_sizes(op: OpView) -> bool:
@@ -186,7 +186,7 @@ def sizes_as_int32(b: Builder, out_size: Value | None, size_tensor: list[Value])
 @stand_in(_FIRST_VERSIONS)
 def second_version_of_resize(b: Builder) -> Value:
     """The second version does the same, with a scale for each axis."""
-    resize = _Resize(b.op)
+    resize = Resize(b.op)
     sizes = {"out_size": resize.size_tensor, "size_tensor": resize.size_list or None}
     sizes |= dict(zip(resize.size_names, resize.fixed_sizes))
     return resize.emit(b, resize.x, scale_tensor=resize.scale_tensor, scale=resize.scales, **sizes)
@@ -195,13 +195,13 @@ def second_version_of_resize(b: Builder) -> Value:
 @stand_in("nearest_interp_v2 linear_interp_v2 bilinear_interp_v2 trilinear_interp_v2 bicubic_interp_v2")
 def first_version_of_resize(b: Builder) -> Value:
     """The first version steps by the ratio of the sizes. Samples that fall elsewhere are gathered axis by axis."""
-    resize = _Resize(b.op)
+    resize = Resize(b.op)
     declared = [(resize.x.shape[axis], b.op.output().shape[axis]) for axis in resize.axes]
     is_ratio = resize.scales and all(
         n > 0 and as_float32(n / m) == as_float32(1 / s) for (n, m), s in zip(declared, resize.scales)
     )
     if (resize.steps_by_scale and not is_ratio) or resize.method == "linear" or _collapses_an_axis(b.op):
-        return _sample_by_gathering(b, resize)
+        return sample_by_gathering(b, resize)
     if resize.has_whole_scales and len(set(resize.scales)) == 1:
         size = {"scale": resize.scales[0]}
     else:
@@ -210,7 +210,7 @@ def first_version_of_resize(b: Builder) -> Value:
     return b.desc(f"{resize.method}_interp", X=resize.x, data_layout=layout, **resize.options, **size)
 
 
-def _sample_by_gathering(b: Builder, resize: _Resize) -> Value:
+def sample_by_gathering(b: Builder, resize: Resize) -> Value:
     x, factors = resize.x, resize.factors(b)
     for position, (axis, count) in enumerate(zip(resize.axes, resize.sizes(b, "float64"))):
         size = b.dim(x, axis)
@@ -231,7 +231,7 @@ def _ratio(b: Builder, *numbers: Number) -> Number:
     return b.divide(top, bottom) if isinstance(top, Value) or isinstance(bottom, Value) else top / bottom
 
 
-def _sample_axis(b: Builder, resize: _Resize, x: Value, axis: int, at: Value) -> Value:
+def _sample_axis(b: Builder, resize: Resize, x: Value, axis: int, at: Value) -> Value:
     last = minus(b, b.dim(x, axis), 1)
 
     def layers(whole: Value) -> Value:
@@ -258,7 +258,7 @@ def _polynomial(b: Builder, t: Value, factors: tuple[float, ...]) -> Value:
 @rewrite(when=lambda op: op.input("X").dtype == "float32")
 def resize_without_onednn(b: Builder, x: Value) -> Value:
     """Repeating each pixel needs no interpolation, and oneDNN has none for float64."""
-    resize = _Resize(b.op)
+    resize = Resize(b.op)
     # Where the step is rounded down, a sample may fall just short of its pixel.
     if not resize.is_repetition or any(as_float32(1 / scale) < 1 / scale for scale in resize.scales):
         return b.cast(b.again(X=b.cast(x, "float64"), like=tensor("float64", *b.op.output().shape)), "float32")
@@ -269,7 +269,7 @@ def resize_without_onednn(b: Builder, x: Value) -> Value:
 
 
 def _samples_off_centre(op: OpView) -> bool:
-    resize = _Resize(op)
+    resize = Resize(op)
     return (
         resize.x.dtype == "float32" and not resize.is_repetition and (resize.steps_by_scale or not resize.is_centered)
     )

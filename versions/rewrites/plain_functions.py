@@ -2,7 +2,7 @@
 
 import math
 
-from migrate.rewriting import Builder, Value, rewrite, stand_in
+from migrate.rewriting import Builder, Value, is_float, rewrite, stand_in
 
 from .activations import hard_shrink_keeping_threshold, mish_as_product, thresholded_relu_as_choice
 
@@ -103,3 +103,10 @@ def gelu_by_tanh(b: Builder, x: Value) -> Value:
     """The approximation is spelled out."""
     inner = b.multiply(x, b.scale(b.multiply(x, x), 0.044715, 1.0))
     return b.multiply(x, b.scale(b.tanh(b.scale(inner, math.sqrt(2 / math.pi))), 0.5, 0.5))
+
+
+@rewrite(when=lambda op: is_float(op.input("x").dtype))
+def round_by_floor(b: Builder, x: Value) -> Value:
+    """The fraction of the magnitude decides, which is exact."""
+    whole = b.floor(b.abs(x))
+    return b.multiply(b.sign(x), b.add(whole, b.cast(b.greater_equal(b.subtract(b.abs(x), whole), 0.5), x.dtype)))
