@@ -2,8 +2,8 @@
 # It dates from Paddle 2.4: it has no 0-D tensors, and demands the attributes that 2.5 dropped.
 # `ops` are those with an x86 or host kernel, less these, which it gets wrong in too many forms:
 #   abs beam_search beam_search_decode collect_fpn_proposals crop crop_tensor ctc_align gru_unit lod_array_length
-#   max_pool2d_with_index merge_lod_tensor mish norm read_from_array sequence_mask sequence_topk_avg_pooling
-#   tensor_array_to_tensor var_conv_2d write_to_array
+#   log_softmax max_pool2d_with_index merge_lod_tensor mish norm pad3d pow read_from_array sequence_mask
+#   sequence_topk_avg_pooling tensor_array_to_tensor var_conv_2d write_to_array
 # Its int8 kernels give other numbers, so quantised models are written as arithmetic on floats.
 # Quirks apply in this order. migrate/rewriting/limits.py explains `accepts`.
 release: "2.4"
@@ -18,15 +18,15 @@ ops: >-
   fill_zeros_like flatten flatten2 flatten_contiguous_range flip floor gather gather_nd gather_tree gaussian_random
   gelu generate_proposals generate_proposals_v2 greater_equal greater_than grid_sampler group_norm gru hard_sigmoid
   hard_swish im2sequence increment index_select instance_norm inverse is_empty layer_norm leaky_relu less_equal
-  less_than linspace lod_reset log log_softmax logical_and logical_not logical_or logical_xor lookup_table
-  lookup_table_v2 match_matrix_tensor matmul matmul_v2 matrix_nms meshgrid mul multiclass_nms multiclass_nms2
-  multiclass_nms3 nearest_interp nearest_interp_v2 not_equal one_hot one_hot_v2 p_norm pad2d pad3d pixel_shuffle
-  polygon_box_transform pool2d pow prelu print prior_box range reciprocal reduce_all reduce_any reduce_max reduce_mean
-  reduce_min reduce_prod reduce_sum relu relu6 reshape reshape2 retinanet_detection_output reverse rnn roi_align
-  roi_perspective_transform roll rsqrt sampling_id scale scatter_nd_add select_input sequence_concat sequence_conv
-  sequence_expand sequence_expand_as sequence_pad sequence_pool sequence_reshape sequence_reverse sequence_softmax
-  sequence_unpad shape shuffle_channel sigmoid sin slice softmax softplus softsign split sqrt square squeeze squeeze2
-  stack strided_slice swish tanh thresholded_relu tile top_k top_k_v2 transpose transpose2 tril_triu unbind unfold
+  less_than linspace lod_reset log logical_and logical_not logical_or logical_xor lookup_table lookup_table_v2
+  match_matrix_tensor matmul matmul_v2 matrix_nms meshgrid mul multiclass_nms multiclass_nms2 multiclass_nms3
+  nearest_interp nearest_interp_v2 not_equal one_hot one_hot_v2 p_norm pad2d pixel_shuffle polygon_box_transform
+  pool2d prelu print prior_box range reciprocal reduce_all reduce_any reduce_max reduce_mean reduce_min reduce_prod
+  reduce_sum relu relu6 reshape reshape2 retinanet_detection_output reverse rnn roi_align roi_perspective_transform
+  roll rsqrt sampling_id scale scatter_nd_add select_input sequence_concat sequence_conv sequence_expand
+  sequence_expand_as sequence_pad sequence_pool sequence_reshape sequence_reverse sequence_softmax sequence_unpad
+  shape shuffle_channel sigmoid sin slice softmax softplus softsign split sqrt square squeeze squeeze2 stack
+  strided_slice swish tanh thresholded_relu tile top_k top_k_v2 transpose transpose2 tril_triu unbind unfold
   uniform_random unique_with_counts unsqueeze unsqueeze2 unstack where where_index while yolo_box
 
 quirks:
@@ -39,11 +39,11 @@ quirks:
       fill_constant_batch_size_like fill_zeros_like flatten flatten2 flatten_contiguous_range flip floor gather
       gather_nd gather_tree gaussian_random gelu generate_proposals generate_proposals_v2 greater_equal greater_than
       grid_sampler group_norm gru hard_sigmoid hard_swish im2sequence increment index_select instance_norm inverse
-      is_empty layer_norm leaky_relu less_equal less_than linspace lod_reset log log_softmax logical_and logical_not
-      logical_or logical_xor lookup_table lookup_table_v2 match_matrix_tensor matmul matmul_v2 matrix_nms meshgrid mul
+      is_empty layer_norm leaky_relu less_equal less_than linspace lod_reset log logical_and logical_not logical_or
+      logical_xor lookup_table lookup_table_v2 match_matrix_tensor matmul matmul_v2 matrix_nms meshgrid mul
       multiclass_nms multiclass_nms2 multiclass_nms3 nearest_interp nearest_interp_v2 not_equal one_hot one_hot_v2
-      p_norm pad2d pad3d pixel_shuffle polygon_box_transform pool2d pow prelu print prior_box range reciprocal
-      reduce_all reduce_any reduce_max reduce_mean reduce_min reduce_prod reduce_sum relu relu6 reshape reshape2
+      p_norm pad2d pixel_shuffle polygon_box_transform pool2d prelu print prior_box range reciprocal reduce_all
+      reduce_any reduce_max reduce_mean reduce_min reduce_prod reduce_sum relu relu6 reshape reshape2
       retinanet_detection_output reverse rnn roi_align roi_perspective_transform roll rsqrt sampling_id scale
       scatter_nd_add select_input sequence_concat sequence_conv sequence_expand sequence_expand_as sequence_pad
       sequence_pool sequence_reshape sequence_reverse sequence_softmax sequence_unpad shape shuffle_channel sigmoid sin
@@ -52,6 +52,90 @@ quirks:
       unsqueeze2 unstack where where_index yolo_box
     accepts: {operands: [float32, int32, int64, bool], results: [float32, int32, int64, bool]}
     why: It has no kernels for other dtypes, and may convert or misread them without a word.
+
+  - id: lite-bool-output
+    op: equal not_equal less_than less_equal greater_than greater_equal cast assign assign_value fill_constant
+      fill_any_like logical_and logical_or logical_xor logical_not reduce_all reduce_any reshape2 squeeze2 unsqueeze2
+      flatten_contiguous_range tile where gather_nd select_input
+    why: Its Python API steps through bools four bytes at a time.
+    rewrite: concede_bool_output
+
+  - id: lite-lost-input
+    op: scale dropout
+    why: It optimises an identity away, and with it the name of the input.
+    rewrite: copy_input
+
+  - id: lite-instance-norm-rank
+    op: instance_norm
+    accepts: {rank: [4]}
+    why: It crashes on anything but images.
+    rewrite: instance_norm_by_formula
+
+  - id: lite-layer-norm-axes
+    op: layer_norm
+    why: It needs a weight for each element that it normalises.
+    rewrite: layer_norm_of_last_axis
+
+  - id: lite-integer-sequences
+    op: sequence_expand
+    why: It labels its result float32, whatever it holds.
+    rewrite: expand_positions_as_floats
+
+  - id: lite-approximate-gelu
+    op: gelu
+    why: It ignores `approximate`.
+    rewrite: gelu_by_tanh
+
+  - id: lite-scaled-resize
+    op: bilinear_interp_v2
+    why: It steps by the ratio of the sizes, not by the scale.
+    rewrite: resize_by_gathering
+
+  - id: lite-nms-index
+    op: matrix_nms
+    why: Its indices are int64.
+    rewrite: indices_as_int32
+
+  - id: lite-first-proposals
+    op: generate_proposals
+    accepts: {results: []}
+    why: It gives other boxes and counts for a batch of images.
+
+  - id: lite-nested-sequences
+    op: sequence_pool sequence_expand sequence_expand_as sequence_softmax sequence_conv sequence_concat sequence_reverse
+      sequence_reshape sequence_pad gru
+    why: It crashes.
+    rewrite: refuse_sequences_in_block
+
+  - id: lite-vector-scatter
+    op: scatter_nd_add
+    why: It crashes on a vector.
+    rewrite: scatter_into_column
+
+  - id: lite-smallest-k
+    op: top_k_v2
+    why: It ignores `largest`.
+    rewrite: smallest_by_negating
+
+  - id: lite-swapped-power
+    op: elementwise_pow
+    why: Unlike Paddle 2.4, it does not swap the operands when X has the lower rank.
+    rewrite: swap_operands
+
+  - id: lite-batch-fill
+    op: fill_constant_batch_size_like
+    why: It reads the value as a float32.
+    rewrite: refuse_rounded_fill
+
+  - id: lite-sequence-window
+    op: sequence_conv
+    why: It crashes otherwise.
+    rewrite: refuse_distant_window
+
+  - id: lite-computed-strided-slice
+    op: strided_slice
+    accepts: {StartsTensor: [], EndsTensor: [], StartsTensorList: [], EndsTensorList: [], StridesTensorList: []}
+    why: It crashes when the result turns out empty.
 
   - id: lite-layout
     op: conv2d depthwise_conv2d conv2d_transpose pool2d batch_norm group_norm bilinear_interp bilinear_interp_v2
@@ -139,7 +223,7 @@ quirks:
     rewrite: fill_with_tensor
 
   - id: lite-large-fill
-    op: fill_constant fill_constant_batch_size_like
+    op: fill_constant
     why: It reads the value as a float32.
     rewrite: fill_from_list
 
@@ -232,20 +316,24 @@ quirks:
 
   - id: lite-slice-flags
     op: slice strided_slice
-    why: It crashes unless `infer_flags` covers every axis.
-    rewrite: flag_every_axis
+    why: It crashes unless `starts`, `ends` and `infer_flags` cover every axis.
+    rewrite: list_every_axis
 
   - id: lite-wide-sizes
-    op: slice strided_slice reshape2 expand_v2 tile split top_k_v2 one_hot_v2 rnn bilinear_interp bilinear_interp_v2
+    op: slice strided_slice reshape2 expand_v2 tile split top_k_v2 one_hot_v2 bilinear_interp bilinear_interp_v2
       nearest_interp nearest_interp_v2
     why: It reads sizes and bounds as int32, whatever their dtype.
     rewrite: sizes_and_bounds_as_int32
 
   - id: lite-computed-arguments
-    op: top_k pow pad2d strided_slice split sequence_conv cumsum arg_max squeeze2
-    accepts: {K: [], FactorTensor: [], Paddings: [], StridesTensor: [], AxisTensor: [], PaddingData: [], axis: [], axes:
-      []}
+    op: top_k pad2d strided_slice split sequence_conv cumsum arg_max squeeze2
+    accepts: {K: [], Paddings: [], StridesTensor: [], AxisTensor: [], PaddingData: [], axis: [], axes: []}
     why: It has no input for this, or misreads it.
+
+  - id: lite-argmax-ties
+    op: arg_max
+    why: Of equal elements it picks the last.
+    rewrite: first_of_the_largest
 
   - id: lite-grid-size
     op: grid_sampler
@@ -254,8 +342,9 @@ quirks:
 
   - id: lite-rnn
     op: rnn
-    accepts: {mode: [LSTM, GRU]}
-    why: It has only LSTM and GRU cells.
+    accepts: {mode: [LSTM, GRU], SequenceLength: [], State: []}
+    why: It has only LSTM and GRU cells, crashes on lengths, and gives wrong final states.
+    rewrite: rnn_as_loops
 
   - id: lite-iou-aware
     op: yolo_box
@@ -279,11 +368,11 @@ quirks:
 
   - id: lite-floats-only
     op: conv2d depthwise_conv2d conv2d_transpose batch_norm clip cos cos_sim dropout elu exp floor gelu grid_sampler
-      group_norm hard_sigmoid hard_swish instance_norm inverse layer_norm leaky_relu log log_softmax matmul matmul_v2
-      mul p_norm pixel_shuffle pool2d pow prelu reciprocal reduce_mean relu relu6 rsqrt shuffle_channel sigmoid sin
-      softmax softplus softsign sqrt square swish tanh thresholded_relu pad2d pad3d roll tril_triu top_k top_k_v2
-      sequence_pool sequence_concat sequence_conv sequence_softmax reverse im2sequence sequence_expand
-      sequence_expand_as bilinear_interp bilinear_interp_v2 nearest_interp nearest_interp_v2
+      group_norm hard_sigmoid hard_swish instance_norm inverse layer_norm leaky_relu log matmul matmul_v2 mul p_norm
+      pixel_shuffle pool2d prelu reciprocal reduce_mean relu relu6 rsqrt shuffle_channel sigmoid sin softmax softplus
+      softsign sqrt square swish tanh thresholded_relu pad2d roll tril_triu top_k top_k_v2 sequence_pool sequence_concat
+      sequence_conv sequence_softmax reverse im2sequence sequence_expand sequence_expand_as bilinear_interp
+      bilinear_interp_v2 nearest_interp nearest_interp_v2
     accepts: {X: [float32], Input: [float32]}
     why: Its kernel takes only float32, and other inputs are converted without a word.
 

@@ -2,7 +2,7 @@
 
 import functools
 
-from migrate.rewriting import Builder, Number, Value, stand_in
+from migrate.rewriting import Builder, Number, OpView, Value, stand_in
 
 from .consumer_tensors import scatter_by_adding
 from .creation import eye_by_comparison
@@ -19,6 +19,14 @@ def sum_as_additions(b: Builder) -> Value:
 def abs_as_maximum(b: Builder, x: Value) -> Value:
     """It is the larger of x and -x."""
     return b.maximum(x, b.scale(x, -1.0))
+
+
+@stand_in("pow")
+def power_of_two_tensors(b: Builder, x: Value, *, factor: Number) -> Value:
+    """The exponent is made a tensor."""
+    if factor == 2:
+        return b.multiply(x, x)
+    return b.elementwise_pow(x, b.cast(factor, x.dtype) if isinstance(factor, Value) else factor)
 
 
 @stand_in("ceil")
@@ -53,5 +61,14 @@ def argmin_as_argmax(b: Builder, x: Value, *, axis: Number, keepdims: bool, flat
     return b.argmax(b.scale(x, -1.0), axis, keepdims=keepdims, flatten=flatten, dtype=b.op.dtype() or "int64")
 
 
-stand_in("scatter")(scatter_by_adding)
+def _writes_each_row_once(op: OpView) -> bool:
+    return not op.attr("overwrite") or any(name in (op.op.origin or op.op).type for name in ("set_value", "rnn", "lstm"))
+
+
+@stand_in("scatter", when=_writes_each_row_once, ignoring="overwrite")
+def scatter_into_cleared_rows(b: Builder, x: Value, index: Value, updates: Value) -> Value:
+    """The rows are cleared, and the updates added to them."""
+    return scatter_by_adding(b, x, index, updates, overwrite=False)
+
+
 stand_in("eye", ignoring="dtype")(eye_by_comparison)

@@ -31,12 +31,21 @@ def _largest(b: Builder, x: Value, axis: int) -> Value:
 
 
 def _quantised(b: Builder, x: Value, scale: Value, steps: int, round_type: int) -> Value:
+    if round_type == 1 and not b.target.has("round"):
+        return _quantised_by_truncating(b, x, scale, steps)
     nudge = b.scale(b.cast(b.less_equal(scale, 1e-30), scale.dtype), 1e-6)
     factor = b.scale(b.divide(b.full_like(scale, 1), b.add(scale, nudge)), float(steps))
     if round_type == 0:
         return b.clip(b.round(b.multiply(x, factor)), -steps - 1.0, float(steps))
     magnitude = b.multiply(b.minimum(b.abs(x), scale), factor)
     return b.multiply(b.floor(b.scale(magnitude, 1.0, bias=_JUST_UNDER_HALF)), b.sign(x))
+
+
+def _quantised_by_truncating(b: Builder, x: Value, scale: Value, steps: int) -> Value:
+    """In few ops, since Paddle-Lite optimises long programs slowly. trunc(2v) - trunc(v) rounds ties away from zero."""
+    factor = b.scale(b.reciprocal(b.clip(scale, 1e-30, math.inf), like=scale), float(steps))
+    v = b.multiply(b.maximum(b.minimum(x, scale), b.scale(scale, -1.0)), factor)
+    return b.cast(b.subtract(b.cast(b.add(v, v), "int32"), b.cast(v, "int32")), x.dtype)
 
 
 def _restored(b: Builder, whole: Value, scale: Value, steps: float) -> Value:

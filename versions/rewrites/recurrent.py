@@ -64,27 +64,27 @@ def lstm_unit_as_arithmetic(b: Builder, x: Value, c_prev: Value, *, forget_bias:
     return dict(zip(["H", "C"], _lstm_state(b, c_prev, i, b.scale(f, 1.0, bias=forget_bias), o, new)))
 
 
-@stand_in("lstmp")
+@stand_in("lstm lstmp", ignoring="is_test")
 def lstmp_as_loop(
     b: Builder,
     input: Value,
     h0: Value | None,
     c0: Value | None,
     weight: Value,
-    proj_weight: Value,
+    proj_weight: Value | None,
     bias: Value,
     *,
     use_peepholes: bool,
     is_reverse: bool,
-    cell_clip: float,
-    proj_clip: float,
+    cell_clip: float = 0.0,
+    proj_clip: float = 0.0,
     gate_activation: str,
     cell_activation: str,
     candidate_activation: str,
-    proj_activation: str,
+    proj_activation: str = "identity",
 ) -> dict[str, Value]:
     """The sequences are padded, and a loop runs the cell over their steps."""
-    width = proj_weight.shape[0]
+    width = weight.shape[1] // 4
     gate_bias, *peepholes = b.split(bias, [4 * width, width, width, width], 1) if use_peepholes else [bias]
 
     def gate(x: Value, c: Value, number: int) -> Value:
@@ -97,7 +97,8 @@ def lstmp_as_loop(
         new, i, f, o = b.split_with_num(b.add(x, b.matmul(projection, weight)), 1, num=4)
         written = b.multiply(_activated(b, new, candidate_activation), gate(i, c, 0))
         c = clipped(b.add(written, b.multiply(c, gate(f, c, 1))), cell_clip)
-        projection = b.matmul(b.multiply(gate(o, c, 2), _activated(b, c, cell_activation)), proj_weight)
+        hidden = b.multiply(gate(o, c, 2), _activated(b, c, cell_activation))
+        projection = b.matmul(hidden, proj_weight) if proj_weight else hidden
         # Paddle used the cell's activation here, whichever one the attribute named.
         return clipped(
             _activated(b, projection, cell_activation) if proj_activation != "identity" else projection, proj_clip
@@ -112,7 +113,7 @@ def lstmp_as_loop(
     histories, _ = scan(b, x, step, initial, lengths=sequences.lengths, is_reverse=is_reverse, kept=kept)
     return {
         slot: unpadded(b, b.transpose(history, perm=[1, 0, 2]), sequences)
-        for slot, history in zip(["Projection", "Cell"], histories)
+        for slot, history in zip(["Projection" if proj_weight else "Hidden", "Cell"], histories)
     }
 
 
