@@ -18,34 +18,48 @@ def _coordinates(draw: Draw) -> Any:
     return draw.rng.integers(0, draw["x"].shape[:depth], (*draw.shape[:-1], depth))
 
 
+def _check_sign(release: Release, index: Array) -> None:
+    if release < Release(3, 0) and (index < 0).any().item():
+        raise IndexError("an index is negative")
+
+
 def _resized(draw: Draw, shape: Any) -> Any:
     return np.resize(draw.value, shape)
-
-
-@kernel(
-    "gather(axis=Axis|axis)",
-    "index_select(axis=dim)",
-    "pd_op.gather",
-    "pd_op.index_select",
-    ignoring="overwrite",
-    domain={"axis": lambda draw: draw["x"].ndim - 1, "index": _ALONG_AXIS},
-)
-def gather(xp: Any, x: Array, index: Array, axis: int = 0) -> Array:
-    return xp.take(x, index.squeeze(1) if index.ndim == 2 else index, axis)
-
-
-@kernel("gather_nd", "pd_op.gather_nd", domain={"index": _coordinates})
-def gather_nd(xp: Any, release: Release, x: Array, index: Array) -> Array:
-    if index.ndim < 2 and release < Release(2, 0):
-        raise ValueError("the index has only one axis")
-    if index.shape[-1] == 0:
-        return xp.broadcast_to(x, (*index.shape[:-1], *x.shape))
-    return x[tuple(xp.moveaxis(index, -1, 0))]
 
 
 def _from_either_end(draw: Draw) -> Any:
     size = draw["x"].shape[draw["axis"]]
     return draw.integers(-size, size)
+
+
+def _last_axis(draw: Draw) -> int:
+    return draw["x"].ndim - 1
+
+
+def _coordinates_from_either_end(draw: Draw) -> Any:
+    rows = _coordinates(draw)
+    return rows - draw.rng.integers(0, 2, rows.shape) * draw["x"].shape[: rows.shape[-1]]
+
+
+_GATHER = "gather(axis=Axis|axis)", "index_select(axis=dim)", "pd_op.gather", "pd_op.index_select"
+
+
+@kernel(*_GATHER, until="3.0", ignoring="overwrite", domain={"axis": _last_axis, "index": _ALONG_AXIS})
+@kernel(*_GATHER, since="3.0", ignoring="overwrite", domain={"axis": _last_axis, "index": _from_either_end})
+def gather(xp: Any, release: Release, x: Array, index: Array, axis: int = 0) -> Array:
+    _check_sign(release, index)
+    return xp.take(x, index.squeeze(1) if index.ndim == 2 else index, axis)
+
+
+@kernel("gather_nd", until="3.0", domain={"index": _coordinates})
+@kernel("gather_nd", "pd_op.gather_nd", since="3.0", domain={"index": _coordinates_from_either_end})
+def gather_nd(xp: Any, release: Release, x: Array, index: Array) -> Array:
+    if index.ndim < 2 and release < Release(2, 0):
+        raise ValueError("the index has only one axis")
+    _check_sign(release, index)
+    if index.shape[-1] == 0:
+        return xp.broadcast_to(x, (*index.shape[:-1], *x.shape))
+    return x[tuple(xp.moveaxis(index, -1, 0))]
 
 
 _TAKE = "take_along_axis(x=Input)", "pd_op.take_along_axis(x=arr, index=indices)"
@@ -61,8 +75,7 @@ def take_along_axis(xp: Any, release: Release, x: Array, index: Array, axis: int
 
 def _along(xp: Any, release: Release, index: Array, axis: int) -> tuple[Array, ...]:
     """Paddle does not broadcast the index: on the other axes it covers the start of the tensor."""
-    if release < Release(3, 0) and (index < 0).any().item():
-        raise IndexError("an index is negative")
+    _check_sign(release, index)
     grid = list(xp.ix_(*map(xp.arange, index.shape)))
     grid[axis] = index
     return tuple(grid)

@@ -104,7 +104,8 @@ def _as_positions(b: Builder, index: Value) -> list[Value]:
 @stand_in("index_add")
 def index_add_by_scatter(b: Builder, x: Value, index: Value, add_value: Value, *, axis: int) -> Value:
     """Gathering from a tensor of positions tells `scatter_nd_add` where to add."""
-    return _written(b, x, b.gather(numbered(b, x), index, axis % x.rank), add_value, accumulate=True)
+    places = b.gather(numbered(b, x), wrapped(b, index, b.dim(x, axis)), axis % x.rank)
+    return _written(b, x, places, add_value, accumulate=True)
 
 
 @stand_in("put_along_axis")

@@ -2,9 +2,12 @@
 
 from migrate.release import OLDEST
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, stand_in
-from migrate.rewriting.sizes import Size, dims_of, positions, product, shape_of
+from migrate.rewriting.sizes import Size, dims_of, entries, positions, product, shape_of
 
+from .nans import is_models_own
 from .repeating import broadcast_together
+
+_GIVING_POSITIONS = ("arg_max", "arg_min", "argsort", "top_k", "top_k_v2", "where_index")
 
 
 def numbered(b: Builder, x: Value) -> Value:
@@ -15,7 +18,9 @@ def numbered(b: Builder, x: Value) -> Value:
 
 def wrapped(b: Builder, index: Value, size: Size) -> Value:
     """With negative positions counted from the end."""
-    return b.remainder(index, size if isinstance(size, int) else b.cast(size, index.dtype))
+    if isinstance(size, Value):
+        size = b.cast(size if index.rank else b.reshape(size, []), index.dtype)
+    return b.remainder(index, size)
 
 
 def flat_positions(b: Builder, x: Value, index: Value, axis: int) -> Value:
@@ -72,3 +77,28 @@ def gather_by_one_coordinate_row(b: Builder, x: Value, index: Value) -> Value:
 @rewrite(when=lambda op: op.target.has("take_along_axis"), keeps_gradient=True)
 def indices_from_the_start(b: Builder, arr: Value, indices: Value, *, axis: int) -> Value:
     return b.again(indices=wrapped(b, indices, b.dim(arr, axis)))
+
+
+def _may_be_negative(op: OpView) -> bool:
+    """Rewrites pick only from the start, and so do the ops that compute positions."""
+    index = op.input("index")
+    if elements := op.constant(index):
+        return min(elements) < 0
+    producer = op.context.made_by.get(index)
+    return is_models_own(op) and not (producer and producer.type in _GIVING_POSITIONS)
+
+
+@rewrite(when=_may_be_negative, keeps_gradient=True)
+def rows_from_the_start(b: Builder, x: Value, index: Value, *, axis: Number = 0) -> Value:
+    size = b.gather(b.shape(x), entries(b, [axis])[0], 0) if isinstance(axis, Value) else b.dim(x, int(axis))
+    return b.again(index=wrapped(b, index, size))
+
+
+@rewrite(when=lambda op: op.input("index").shape[-1] > 0 and _may_be_negative(op), keeps_gradient=True)
+def coordinates_from_the_start(b: Builder, x: Value, index: Value) -> Value:
+    return b.again(index=wrapped(b, index, b.slice(b.shape(x), [0], [index.shape[-1]], axes=[0])))
+
+
+@rewrite(when=lambda op: isinstance(axis := op.dynamic("axis"), int) and axis < 0, keeps_gradient=True)
+def axis_from_the_start(b: Builder, x: Value, *, axis: Number) -> Value:
+    return b.again(Axis=None, axis=int(axis) + x.rank)  # type: ignore[arg-type]

@@ -38,6 +38,20 @@ def group_norm_of_image(b: Builder, x: Value, *, data_layout: str) -> Value:
     return b.reshape(b.again(X=image, like=image), shape_of(b, x))
 
 
+def _is_irregular(op: OpView) -> bool:
+    x = op.input("X")
+    channels = x.shape[-1 if is_channels_last(op.attr("data_layout", "NCHW")) else 1]
+    return x.rank != 4 or max(channels, 0) % op.attr("groups") != 0
+
+
+@rewrite(when=_is_irregular)
+def group_norm_of_irregular_input(b: Builder) -> Value:
+    raise Blocked(
+        "its input is not an image whose channels make equal groups, and Paddle 1.8 misread such inputs",
+        "Reshape the input to four axes, or choose a number of groups that divides the channels.",
+    )
+
+
 @rewrite(when=lambda op: op.attr("begin_norm_axis") < op.input("x").rank - 1)
 def layer_norm_of_rows(b: Builder, x: Value, *, begin_norm_axis: int) -> Value:
     rows = b.flatten(x, begin_norm_axis, x.rank - 1)
