@@ -32,27 +32,20 @@ def _from_either_end(draw: Draw) -> Any:
     return draw.integers(-size, size)
 
 
-def _last_axis(draw: Draw) -> int:
-    return draw["x"].ndim - 1
-
-
-def _coordinates_from_either_end(draw: Draw) -> Any:
-    rows = _coordinates(draw)
-    return rows - draw.rng.integers(0, 2, rows.shape) * draw["x"].shape[: rows.shape[-1]]
-
-
-_GATHER = "gather(axis=Axis|axis)", "index_select(axis=dim)", "pd_op.gather", "pd_op.index_select"
-
-
-@kernel(*_GATHER, until="3.0", ignoring="overwrite", domain={"axis": _last_axis, "index": _ALONG_AXIS})
-@kernel(*_GATHER, since="3.0", ignoring="overwrite", domain={"axis": _last_axis, "index": _from_either_end})
+@kernel(
+    "gather(axis=Axis|axis)",
+    "index_select(axis=dim)",
+    "pd_op.gather",
+    "pd_op.index_select",
+    ignoring="overwrite",
+    domain={"axis": lambda draw: draw["x"].ndim - 1, "index": _ALONG_AXIS},
+)
 def gather(xp: Any, release: Release, x: Array, index: Array, axis: int = 0) -> Array:
     _check_sign(release, index)
     return xp.take(x, index.squeeze(1) if index.ndim == 2 else index, axis)
 
 
-@kernel("gather_nd", until="3.0", domain={"index": _coordinates})
-@kernel("gather_nd", "pd_op.gather_nd", since="3.0", domain={"index": _coordinates_from_either_end})
+@kernel("gather_nd", "pd_op.gather_nd", domain={"index": _coordinates})
 def gather_nd(xp: Any, release: Release, x: Array, index: Array) -> Array:
     if index.ndim < 2 and release < Release(2, 0):
         raise ValueError("the index has only one axis")

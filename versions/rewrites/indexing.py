@@ -1,13 +1,11 @@
 """Ops that read the elements that another tensor picks."""
 
 from migrate.release import OLDEST
-from migrate.rewriting import Blocked, Builder, Number, OpView, Value, rewrite, stand_in
+from migrate.rewriting import Blocked, Builder, Number, OpView, Value, is_integer, rewrite, stand_in
 from migrate.rewriting.sizes import Size, dims_of, entries, positions, product, shape_of
 
 from .nans import is_models_own
 from .repeating import broadcast_together
-
-_GIVING_POSITIONS = ("arg_max", "arg_min", "argsort", "top_k", "top_k_v2", "where_index")
 
 
 def numbered(b: Builder, x: Value) -> Value:
@@ -80,12 +78,23 @@ def indices_from_the_start(b: Builder, arr: Value, indices: Value, *, axis: int)
 
 
 def _may_be_negative(op: OpView) -> bool:
-    """Rewrites pick only from the start, and so do the ops that compute positions."""
-    index = op.input("index")
-    if elements := op.constant(index):
-        return min(elements) < 0
-    producer = op.context.made_by.get(index)
-    return is_models_own(op) and not (producer and producer.type in _GIVING_POSITIONS)
+    """Whether the index comes from an input, a weight or a negative constant.
+
+    Positions that the program searches for are not negative. There may be none, which old arithmetic cannot take.
+    """
+    waiting, seen, is_possible = [op.input("index")], set(), False
+    while waiting:
+        seen.add(value := waiting.pop())
+        producer = op.context.made_by.get(value)
+        if elements := op.constant(value):
+            is_possible |= min(elements) < 0
+        elif producer is None:
+            is_possible = True
+        elif producer.type in ("where_index", "masked_select"):
+            return False
+        elif producer.type != "shape":
+            waiting += [earlier for earlier in producer.operands if is_integer(earlier.dtype) and earlier not in seen]
+    return is_possible and is_models_own(op)
 
 
 @rewrite(when=_may_be_negative, keeps_gradient=True)
