@@ -18,7 +18,6 @@
   version:
     - checkpoint: The summed axis stayed with size 1, and is now dropped.
       since: "2.5"
-      evidence: Assumed to have come with the 0-D results. Going up, the declared shape decides.
       action:
         - rewrite: dot_keeping_last_axis
           back: dot_dropping_last_axis
@@ -26,8 +25,7 @@
 - op: addmm
   version:
     - checkpoint: The addend may be a vector.
-      since: "2.6"
-      evidence: An upper bound.
+      since: "2.4"
       action:
         - back: addmm_with_matrix_addend
 
@@ -114,8 +112,7 @@
 - op: fake_channel_wise_dequantize_max_abs
   version:
     - checkpoint: The channels may lie along other axes.
-      since: "2.6"
-      evidence: An upper bound.
+      since: "2.2"
       action:
         - back: dequantise_channels_by_arithmetic
 
@@ -131,7 +128,6 @@
     - checkpoint: round_type can send ties to even, and then the range has one more negative step.
       id: quantisation-round-type
       since: "2.3"
-      evidence: Paddle pull request 43829, a cherry-pick of June 2022, when 2.3 was the release line.
       action:
         - back: quantise_to_even_by_arithmetic
 
@@ -185,8 +181,7 @@
 - op: softmax_with_cross_entropy
   version:
     - checkpoint: The input may already be probabilities.
-      since: "2.6"
-      evidence: An upper bound.
+      since: "2.0"
       action:
         - add_attr: use_softmax
           default: true
@@ -196,7 +191,6 @@
   version:
     - checkpoint: It takes a weight for each element.
       since: "2.6"
-      evidence: An upper bound.
       action:
         - add_input: pos_weight
         - back: sigmoid_loss_weighted_by_magnitude

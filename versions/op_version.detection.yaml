@@ -2,7 +2,6 @@
   version:
     - checkpoint: The grid's height also stood in for its width, which gave other x coordinates on an oblong grid.
       since: "2.0"
-      evidence: Paddle pull request 27327, taken into release/2.0-rc by 28054.
       action:
         - rewrite: yolo_box_over_height
           back: yolo_box_over_width
@@ -26,7 +25,6 @@
         - back: matrix_nms_counting_indices
     - checkpoint: Its results no longer carry the LoD that tells the images apart.
       since: "2.4"
-      evidence: Paddle pull request 44437 (July 2022) moved it to the kernel that sets none.
       action:
         - rewrite: matrix_nms_with_lod
 
@@ -34,7 +32,6 @@
   version:
     - checkpoint: An image with no proposal now gets a box of zeros, and RpnRoisNum holds counts where RpnRoisLod held offsets.
       since: "2.0"
-      evidence: The version map of a public model of 2.0.2 has it at 2. The box of zeros is in 2.6, and is assumed to be as old.
       action:
         - add_output: RpnRoisNum
         - rewrite: proposals_without_placeholders
@@ -45,7 +42,6 @@
   version:
     - checkpoint: Counts may take the place of LoD, and the far corner of a box need not be a pixel of its own.
       since: "2.0"
-      evidence: The version map of a public model of 2.0.2 has it at 2.
       action:
         - add_input: RoisNum
         - add_output: MultiLevelRoIsNum
@@ -58,7 +54,6 @@
   version:
     - checkpoint: Counts may take the place of LoD.
       since: "2.0"
-      evidence: The version map of a public model of 2.0.2 has it at 1.
       action:
         - add_input: MultiLevelRoIsNum
         - add_output: RoisNum
@@ -90,7 +85,6 @@
   version:
     - checkpoint: Counts may take the place of LoD.
       since: "2.2"
-      evidence: Paddle pull request 35352, and its cherry-pick 36111 of September 2021.
       action:
         - add_input: RoisNum
         - back: roi_counts_as_lod

@@ -4,7 +4,6 @@
   version:
     - checkpoint: The formula was max(x, alpha * x), which differs for alpha above 1.
       since: "2.0"
-      evidence: The op version maps of models saved by 2.0.0 already count this change.
       action:
         - rewrite: leaky_relu_as_maximum
           back: leaky_relu_as_minimum
@@ -13,7 +12,6 @@
   version:
     - checkpoint: The upper bound is now always 6.
       since: "2.6"
-      evidence: Still there in May 2023 (Paddle pull request 53799), and gone that July (PaddleCustomDevice 710).
       action:
         - rewrite: relu6_as_clip
         - delete_attr: threshold
@@ -23,7 +21,6 @@
   version:
     - checkpoint: The factor inside the sigmoid is now always 1.
       since: "2.6"
-      evidence: Removed in June 2023, after 2.5 had branched (PaddleCustomDevice pull request 650).
       action:
         - rewrite: swish_as_product
         - delete_attr: beta
@@ -33,7 +30,6 @@
   version:
     - checkpoint: Its threshold, scale and offset are now ignored.
       since: "2.5"
-      evidence: Paddle pull request 51634, March 2023.
       action:
         - rewrite: hard_swish_as_product
           back: hard_swish_with_usual_attributes
@@ -41,8 +37,7 @@
 - op: mish
   version:
     - checkpoint: Below minus the threshold, the inner softplus was exp(x).
-      since: "2.6"
-      evidence: An upper bound.
+      since: "2.2"
       action:
         - rewrite: mish_with_lower_cutoff
           back: mish_as_product
@@ -50,8 +45,7 @@
 - op: elu
   version:
     - checkpoint: The formula was max(x, 0) + min(alpha * (exp(x) - 1), 0), which differs for a negative alpha.
-      since: "2.2"
-      evidence: Paddle pull request 37316, picked as 37437 in November 2021, a few weeks after 2.2.0.
+      since: "2.0"
       action:
         - rewrite: elu_as_sum
           back: elu_by_halves
@@ -60,7 +54,6 @@
   version:
     - checkpoint: A negative threshold doubled the values within it.
       since: "2.0"
-      evidence: The op version maps of models saved by 2.0.0 already count this change.
       action:
         - rewrite: hard_shrink_as_sum
           back: hard_shrink_as_identity
@@ -74,7 +67,6 @@
   version:
     - checkpoint: It gained a sharpness, and a threshold above which it is linear.
       since: "2.0"
-      evidence: The op version maps of models saved by 2.0.0 already count this change.
       action:
         - add_attr: beta
           default: 1.0
@@ -94,8 +86,7 @@
 - op: prelu
   version:
     - checkpoint: The channels can now be the last axis.
-      since: "2.3"
-      evidence: An estimate. A model that has the attribute keeps it.
+      since: "2.2"
       action:
         - add_attr: data_format
           default: NCHW
@@ -107,7 +98,6 @@
   version:
     - checkpoint: On the CPU, ties went to even in whole vectors of 32 bytes and away from zero in the rest. Now all go away from zero.
       since: "2.0"
-      evidence: A lower bound, which is what GPUs always did.
       action:
         - rewrite: round_ties_by_position
           back: round_ties_away
@@ -127,7 +117,6 @@
   version:
     - checkpoint: Of integers it gave integers, and now gives float32.
       since: "2.6"
-      evidence: An upper bound.
       action:
         - rewrite: compute_on_doubles
           back: convert_integers_first
@@ -146,7 +135,6 @@
     - checkpoint: Where X had fewer axes than Y, the two were swapped.
       id: swapped-division
       since: "2.0"
-      evidence: A lower bound. Paddle pull request 47307 describes both ops as long since corrected.
       action:
         - rewrite: swap_operands
           back: raise_rank_of_x
@@ -155,7 +143,6 @@
   version:
     - checkpoint: Where X had fewer axes than Y, the CPU computed Y ** X.
       since: "2.5"
-      evidence: Paddle pull request 47307, October 2022. Its pick for 2.4, 49011, was not merged.
       action:
         - rewrite: swap_operands
           back: raise_rank_of_x
@@ -171,8 +158,7 @@
 - op: elementwise_floordiv
   version:
     - checkpoint: The quotient was truncated, and is now floored.
-      since: "2.6"
-      evidence: It still truncated in late April 2023, when 2.5 had branched (Paddle issue 53299), and changed that May (PaddleTest 2246).
+      since: "2.5"
       action:
         - rewrite: floor_divide_as_divide
           back: floor_divide_by_remainder
@@ -181,7 +167,6 @@
   version:
     - checkpoint: A remainder of integers had the sign of the dividend, and now has that of the divisor.
       since: "2.0"
-      evidence: A lower bound.
       action:
         - rewrite: remainder_with_sign_of_dividend
           back: remainder_with_sign_of_divisor
@@ -216,8 +201,7 @@
         - back: compare_in_shape_of_result
     - checkpoint: Shape inference now overlooks `axis`, and rejects operands that need it.
       id: comparisons-without-axis
-      since: "2.6"
-      evidence: An upper bound.
+      since: "2.0"
       action:
         - rewrite: compare_without_axis
 
@@ -225,8 +209,7 @@
   version:
     - checkpoint: An infinity was not equal to itself.
       id: equal-infinities
-      since: "2.6"
-      evidence: An upper bound.
+      since: "2.4"
       action:
         - rewrite: equal_by_difference
           back: equal_within_tolerance
@@ -272,20 +255,22 @@
 - op: [reduce_all, reduce_amax, reduce_amin, reduce_any, reduce_max, reduce_mean, reduce_min, reduce_prod, reduce_sum,
        frobenius_norm, logsumexp]
   version:
-    - checkpoint: A reduction over every axis needed `reduce_all` and had shape [1]. It is now 0-D.
+    - checkpoint: A reduction over every axis had shape [1], and is now 0-D.
       id: scalar-totals
       since: "2.5"
-      evidence: Paddle pull requests 53192 and 53601.
       action:
         - rewrite: total_as_one_element
-          back: say_reduce_all
+    - checkpoint: An empty list of axes now means every axis, which needed `reduce_all`.
+      id: implied-totals
+      since: "2.6"
+      action:
+        - back: say_reduce_all
 
 - op: [allclose, dist, equal_all, l1_norm, mean]
   version:
     - checkpoint: A result with no axes left had shape [1], and is now 0-D.
       id: scalar-results
       since: "2.5"
-      evidence: Paddle pull requests 51889 and 53601.
       action:
         - rewrite: scalar_as_one_element
 
@@ -294,15 +279,13 @@
     - checkpoint: A result with no axes left had shape [1], and is now 0-D.
       id: scalar-results
       since: "2.5"
-      evidence: Paddle pull requests 51889 and 53618.
       action:
         - rewrite: reduced_vector_as_one_element
 
 - op: reduce_sum
   version:
     - checkpoint: A sum of int32 was int32, and is now int64.
-      since: "2.4"
-      evidence: An estimate. From 2.2 the Python API asked for int64 itself (Paddle pull request 34313), and such ops are not affected.
+      since: "2.3"
       action:
         - rewrite: sum_in_int32
           back: widen_before_sum
@@ -334,8 +317,7 @@
 - op: p_norm
   version:
     - checkpoint: It can now take the whole tensor as one vector, and any order.
-      since: "2.1"
-      evidence: The op version map counts this change from 2.1 on.
+      since: "2.0"
       action:
         - add_attr: asvector
           default: false

@@ -12,7 +12,6 @@
   version:
     - checkpoint: A bias or a residual that was fused into it for oneDNN now needs an op of its own.
       since: "2.5"
-      evidence: 1.8.5 adds the bias and 2.6.2 ignores it. The date between them is a guess.
       action:
         - rewrite: unfuse_convolution
     - checkpoint: The oneDNN kernel still applied a fused activation, which PIR has no place for.
@@ -36,7 +35,6 @@
     - checkpoint: An average that counts padding divided by the whole window, and now only by its part within the padding.
       id: pool-divisor
       since: "2.0"
-      evidence: Inferred from pull request 26331 (August 2020), which brought the pooling API of 2.0; 2.6.2 is the first measured.
       action:
         - rewrite: average_over_whole_windows
           back: average_within_padding
@@ -56,7 +54,6 @@
   version:
     - checkpoint: The size of the result is now given, rather than worked out from the window.
       since: "2.2"
-      evidence: An estimate; 2.6.2 is the first measured. Going up, the op itself shows which form it has.
       action:
         - add_attr: data_format
           default: NCHW
@@ -67,7 +64,6 @@
   version:
     - checkpoint: The scale and the bias became optional.
       since: "2.0"
-      evidence: The op version map of 2.0.2 counts it.
       action:
         - back: with_neutral_scale_and_bias
 
@@ -75,15 +71,13 @@
   version:
     - checkpoint: The scale and the bias became optional.
       since: "2.6"
-      evidence: An upper bound.
       action:
         - back: with_neutral_scale_and_bias
 
 - op: group_norm
   version:
     - checkpoint: It takes tensors of any rank, where it read every one as an image.
-      since: "2.6"
-      evidence: An upper bound.
+      since: "2.2"
       action:
         - back: group_norm_of_image
 
@@ -91,15 +85,13 @@
   version:
     - checkpoint: The seed left the op's definition, and the probability can be a tensor.
       since: "2.4"
-      evidence: Public models of 2.3 have fix_seed and seed, and those of 2.4 do not.
       action:
         - back: dropout_with_fixed_attributes
 
 - op: lookup_table
   version:
     - checkpoint: A parameter server can filter the features that it admits.
-      since: "2.1"
-      evidence: The op version map of 2.1.3 counts it.
+      since: "2.0"
       action:
         - add_attr: entry_config
           default: ""
@@ -170,15 +162,13 @@
 - op: affine_grid
   version:
     - checkpoint: The grid can span the centres of the outermost pixels, rather than their corners.
-      since: "2.1"
-      evidence: The op version map of 2.1.3 counts it, and that of 2.0.2 does not.
+      since: "2.0"
       action:
         - add_attr: align_corners
           default: true
         - back: affine_grid_of_centres
     - checkpoint: It can make the grid of a volume.
-      since: "2.6"
-      evidence: An upper bound.
+      since: "2.4"
       action:
         - back: no_affine_grid_of_volume
 
@@ -195,8 +185,7 @@
 - op: temporal_shift
   version:
     - checkpoint: The channels can come last.
-      since: "2.6"
-      evidence: An upper bound.
+      since: "2.1"
       action:
         - add_attr: data_format
           default: NCHW

@@ -2,16 +2,44 @@
   version:
     - checkpoint: The update is now multiplied by a learning rate, which used to be ignored.
       since: "2.5"
-      evidence: An estimate. The op itself shows which form it has.
       action:
         - rewrite: adadelta_at_rate_one
 
-- op: [adadelta, adagrad, adam, adamax, lamb, lars_momentum, momentum, rmsprop, sgd]
+- op: [adam, momentum]
   version:
     - checkpoint: Optimizers can keep a float32 copy of half-precision weights.
       id: master-weights
-      since: "2.6"
-      evidence: An upper bound. It came op by op between 2.0 and 2.6.
+      since: "2.0"
+      action:
+        - {add_attr: multi_precision, default: false}
+        - add_input: MasterParam
+        - add_output: MasterParamOut
+
+- op: lars_momentum
+  version:
+    - checkpoint: Optimizers can keep a float32 copy of half-precision weights.
+      id: master-weights
+      since: "2.2"
+      action:
+        - {add_attr: multi_precision, default: false}
+        - add_input: MasterParam
+        - add_output: MasterParamOut
+
+- op: [lamb, sgd]
+  version:
+    - checkpoint: Optimizers can keep a float32 copy of half-precision weights.
+      id: master-weights
+      since: "2.3"
+      action:
+        - {add_attr: multi_precision, default: false}
+        - add_input: MasterParam
+        - add_output: MasterParamOut
+
+- op: [adadelta, adagrad, adamax, rmsprop]
+  version:
+    - checkpoint: Optimizers can keep a float32 copy of half-precision weights.
+      id: master-weights
+      since: "2.5"
       action:
         - {add_attr: multi_precision, default: false}
         - add_input: MasterParam
@@ -30,7 +58,6 @@
   version:
     - checkpoint: Epsilon is now added to the second moment after its bias correction, not before.
       since: "2.0"
-      evidence: An estimate. 1.8 and 2.6 were measured.
       action:
         - rewrite: adam_with_uncorrected_epsilon
     - checkpoint: Epsilon can be a tensor, an update can be skipped, and one pair of beta powers can serve all weights.
@@ -60,7 +87,6 @@
         - rewrite: lamb_without_correction
     - checkpoint: The trust ratio can be applied even with no weight decay, as it always used to be.
       since: "2.6"
-      evidence: An upper bound.
       action:
         - {add_attr: always_adapt, default: true}
 

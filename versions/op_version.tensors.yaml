@@ -4,7 +4,6 @@
   version:
     - checkpoint: It can now hold float64 values.
       since: "2.6"
-      evidence: An upper bound. 2.6.2 has `fp64_values`, and 1.8.5 does not.
       action:
         - add_attr: fp64_values
           default: []
@@ -29,7 +28,6 @@
           back: non_finite_as_number
     - checkpoint: "`str_value` is now read as a float64, which rounds integers above 2^53."
       since: "2.3"
-      evidence: A lower bound, from when the op moved to the new kernel library; 2.6.2 rounds and 1.8.5 does not.
       action:
         - rewrite: large_integer_in_halves
           back: large_integer_rounded
@@ -37,8 +35,7 @@
 - op: fill_any_like
   version:
     - checkpoint: The value can now be a tensor.
-      since: "2.4"
-      evidence: Attributes could name variables from 2.4.
+      since: "2.6"
       action:
         - back: fill_with_tensor
 
@@ -46,7 +43,6 @@
   version:
     - checkpoint: The sizes can now be tensors.
       since: "2.4"
-      evidence: Attributes could name variables from 2.4.
       action:
         - back: eye_by_comparison
 
@@ -61,8 +57,7 @@
 - op: one_hot_v2
   version:
     - checkpoint: "`allow_out_of_range` and `dtype` are now ignored."
-      since: "2.5"
-      evidence: An upper bound is 2.6.2, which raises; the rewrite is right on every release.
+      since: "2.3"
       action:
         - rewrite: one_hot_by_comparison
 
@@ -156,7 +151,6 @@
   version:
     - checkpoint: A reduction can now leave out the element that was there.
       since: "2.6"
-      evidence: An upper bound; 2.6.2 has the attribute.
       action:
         - add_attr: Include_self
           default: true
@@ -178,12 +172,11 @@
   version:
     - checkpoint: A backward slice counted its strides from the low end of the range, and now counts from its start.
       since: "2.2"
-      evidence: Paddle pull request 34205, July 2021.
       action:
         - rewrite: stride_from_the_low_end
+        - rewrite: slice_through_the_first  # 2.2 reads outside the tensor for such an end
     - checkpoint: A backward slice that ends before the axis does took the first element, and now leaves it out.
       since: "2.3"
-      evidence: Paddle pull requests 43388 and 43432, June 2022, which changed how negative bounds are read.
       action:
         - rewrite: slice_through_the_first
           back: slice_by_clamped_bounds
@@ -198,7 +191,6 @@
     - checkpoint: A slice that drops every axis had shape [1], and is now 0-D.
       id: scalar-slices
       since: "2.6"
-      evidence: Paddle pull request 53358 kept the shape [1] throughout 2.5.
       action:
         - rewrite: slice_keeps_one_axis
           back: slice_drops_the_last_axis
@@ -235,15 +227,17 @@
     - checkpoint: It can now gather along any axis, which is given as a tensor.
       since: "2.0"
       action:
-        - delete_attr: overwrite
-          default: true
         - add_input: Axis
         - back: gather_by_transposing
     - checkpoint: The axis can now be an attribute.
-      since: "2.2"
-      evidence: An upper bound; the tensor that is written for older releases works on all of 2.x.
+      since: "2.1"
       action:
         - back: gather_axis_as_tensor
+    - checkpoint: "`overwrite`, which only the gradient read, was removed."
+      since: "2.4"
+      action:
+        - delete_attr: overwrite
+          default: true
 
 - op: gather_nd
   version:

@@ -4,7 +4,6 @@
   version:
     - checkpoint: It became all_reduce, which numbers the reductions in another order.
       since: "2.6"
-      evidence: 2.6 is the first release with a wheel that lacks it.
       action:
         - {remap_enum: reduce_type, from: allreduce_type, to: reduce_type}
         - rename_op: all_reduce
@@ -17,7 +16,6 @@
   version:
     - checkpoint: It now runs on a ring, and its slots are in lower case.
       since: "2.5"
-      evidence: An estimate; 2.6 has the new form.
       action:
         - {rename_input: X, to: x}
         - {rename_output: Out, to: out}

@@ -61,12 +61,12 @@ def thresholded_relu(xp: Any, x: Array, threshold: float, value: float = 0.0) ->
     return xp.where(x > threshold, x, x.dtype.type(value))
 
 
-@kernel("elu", until="2.2")
+@kernel("elu", until="2.0")
 def elu_as_sum(xp: Any, x: Array, alpha: float) -> Array:
     return xp.maximum(x, 0) + xp.minimum(alpha * xp.expm1(x), 0)
 
 
-@kernel("elu", "pd_op.elu", since="2.2")
+@kernel("elu", "pd_op.elu", since="2.0")
 def elu(xp: Any, x: Array, alpha: float) -> Array:
     return xp.where(x > 0, x, alpha * xp.expm1(x))
 
@@ -150,14 +150,14 @@ def soft_relu(xp: Any, x: Array, threshold: float) -> Array:
     return xp.logaddexp(xp.clip(x, -threshold, threshold), 0)
 
 
-@kernel("mish", until="2.6")
+@kernel("mish", until="2.2")
 def mish_with_two_cutoffs(xp: Any, x: Array, threshold: float) -> Array:
     if threshold <= 0:
         return x * xp.tanh(xp.logaddexp(x, 0))
     return x * xp.tanh(xp.where(x < -threshold, xp.exp(x), softplus(xp, x, 1.0, threshold)))
 
 
-@kernel("mish", "pd_op.mish(threshold=lambda)", since="2.6")
+@kernel("mish", "pd_op.mish(threshold=lambda)", since="2.2")
 def mish(xp: Any, x: Array, threshold: float) -> Array:
     return x * xp.tanh(softplus(xp, x, 1.0, threshold))
 

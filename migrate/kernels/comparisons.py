@@ -48,11 +48,11 @@ def _logic(name: str) -> None:
 
 _PAIRS = {"x": _often_equal, "y": _often_equal}
 
-_comparison("equal", _small_difference, until="2.6", domain=_PAIRS)
-_comparison("equal", _nearly_equal, since="2.6", until="3.1", domain=_PAIRS)
+_comparison("equal", _small_difference, until="2.4", domain=_PAIRS)
+_comparison("equal", _nearly_equal, since="2.4", until="3.1", domain=_PAIRS)
 _comparison("equal", lambda xp, x, y: x == y, since="3.1", domain=_PAIRS)
-_comparison("not_equal", lambda xp, x, y: ~_small_difference(xp, x, y), until="2.6", domain=_PAIRS)
-_comparison("not_equal", lambda xp, x, y: ~_nearly_equal(xp, x, y), since="2.6", until="3.1", domain=_PAIRS)
+_comparison("not_equal", lambda xp, x, y: ~_small_difference(xp, x, y), until="2.4", domain=_PAIRS)
+_comparison("not_equal", lambda xp, x, y: ~_nearly_equal(xp, x, y), since="2.4", until="3.1", domain=_PAIRS)
 _comparison("not_equal", lambda xp, x, y: x != y, since="3.1", domain=_PAIRS)
 _comparison("less_than", lambda xp, x, y: x < y)
 _comparison("less_equal", lambda xp, x, y: x <= y)

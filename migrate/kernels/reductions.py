@@ -70,14 +70,14 @@ for _name, _neutral in (("max", -math.inf), ("min", math.inf)):
         _reduction(f"reduce_{_op}", _op, _extreme(_name), since="3.0", domain={"x": _one_nan})
 
 
-@kernel("reduce_sum" + _NAMES, until="2.4")
+@kernel("reduce_sum" + _NAMES, until="2.3")
 def sum_in_own_type(
     xp: Any, release: Release, x: Array, axis: list[int], keepdim: bool, dtype: DType, reduce_all: bool
 ) -> Array:
     return total(xp, x, list(_checked_axes(release, x, axis, reduce_all) or ()), keepdim, dtype or x.dtype)
 
 
-@kernel("reduce_sum" + _NAMES, "pd_op.sum", since="2.4")
+@kernel("reduce_sum" + _NAMES, "pd_op.sum", since="2.3")
 def total(xp: Any, x: Array, axis: list[int], keepdim: bool, dtype: DType, reduce_all: bool = False) -> Array:
     dtype = dtype or ("int64" if x.dtype.name in ("bool", "int32") else x.dtype)
     return x.astype(dtype, copy=False).sum(reduced_axes(x, axis, reduce_all), dtype, keepdims=keepdim)

@@ -31,8 +31,8 @@ def unfuse_convolution(
     if not use_mkldnn:
         return out
     if bias and b.context.writer > OLDEST:
-        reason = "a bias is fused into it, which Paddle 1.8 adds and 2.6 ignores; it is not known which its writer did"
-        b.concede("fused-bias", f"{reason}, and allowing this keeps the bias")
+        reason = "a bias is fused into it, which Paddle adds only up to 2.4 and only in builds with oneDNN"
+        b.concede("fused-bias", f"{reason}; allowing this keeps the bias")
     if bias:
         out = b.add(out, b.reshape(bias, [1, -1, 1, 1]))
     if fuse_residual_connection:
