@@ -58,8 +58,13 @@ def ladder_for(model: Model, target: Target, paths: Sequence[Path]) -> tuple[Lad
             if reason := next(_contradictions(checkpoint, target), None):
                 notes.append(("rule-left-out", f"the checkpoint {checkpoint.rule.id} is left out: {reason}"))
             else:
-                pending.append(checkpoint)
+                ours = {action.name for action in _built_in_actions(op)}
+                pending.append(checkpoint._replace(actions=[new for new in checkpoint.actions if new.name not in ours]))
     return Ladder(dated, pending), notes
+
+
+def _built_in_actions(op_type: str) -> list[Action]:
+    return [action for checkpoint in built_in_ladder().checkpoints(op_type) for action in checkpoint.actions]
 
 
 def _contradictions(checkpoint: Checkpoint, target: Target) -> Iterator[str]:
@@ -69,7 +74,7 @@ def _contradictions(checkpoint: Checkpoint, target: Target) -> Iterator[str]:
     if known is None:
         yield f"{target.title} has no {checkpoint.op}"
         return
-    built_in = [action for ours in built_in_ladder().checkpoints(checkpoint.op) for action in ours.actions]
+    built_in = _built_in_actions(checkpoint.op)
     for action in checkpoint.actions:
         ours = [other for other in built_in if action.name in (other.name, getattr(other, "to", None))]
         if isinstance(action, actions.FixBug):
@@ -92,10 +97,9 @@ def _agree(action: Action, ours: Action) -> bool:
 
 
 def _fits(action: Action, known: Signature, has_built_in: bool) -> bool:
-    defaults = known.extras | known.defaults
     match action:
         case actions.AddAttr(name=name, default=default):
-            return has_built_in or (name in defaults and actions.same(defaults[name], default))
+            return has_built_in or (name in known.defaults and actions.same(known.defaults[name], default))
         case actions.ModifyAttr(name=name):
             return name in known.attrs
         case actions.DeleteAttr(name=name):
