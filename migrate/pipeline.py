@@ -135,7 +135,9 @@ def _validate(outcome: Outcome, options: Options) -> None:
         from migrate.validate.devices import find_devices
 
         devices = find_devices(options.device)
-        outcome.evidence = validate_changes(outcome.source, outcome.result, outcome.content, outcome.steps, devices)
+        outcome.evidence = validate_changes(
+            outcome.source, outcome.result, outcome.content, outcome.steps, devices, outcome.target.has_lod
+        )
     else:
         outcome.evidence = dict.fromkeys(outcome.steps, Evidence("unchecked", "validation is off"))
     for op, evidence in outcome.evidence.items():

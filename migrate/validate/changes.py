@@ -23,14 +23,19 @@ _LARGEST_WHOLE_MODEL = 64 << 20
 
 
 def validate_changes(
-    source: Model, result: Model, content: bytes, steps: Mapping[Op, list[Step]], devices: Sequence[Device]
+    source: Model,
+    result: Model,
+    content: bytes,
+    steps: Mapping[Op, list[Step]],
+    devices: Sequence[Device],
+    has_lod: bool = True,
 ) -> dict[Op, Evidence]:
     """`content` is `result` as it is about to be written. The "after" is read back from it."""
     written = _read_back(result, content)
     before, after = _side(source), _side(written)
     replacements = _by_origin(written.main)
     evidence: dict[Op, Evidence] = {}
-    checks = OpChecks(before, after, devices)
+    checks = OpChecks(before, after, devices, has_lod)
     for op, taken in steps.items():
         if op.type in INTERFACE_OPS:
             evidence[op] = Evidence("signature")

@@ -41,7 +41,9 @@ class Side:
 class OpChecks:
     """Runs each distinct op once."""
 
-    def __init__(self, before: Side, after: Side, devices: Sequence[Device]) -> None:
+    def __init__(self, before: Side, after: Side, devices: Sequence[Device], has_lod: bool = True) -> None:
+        self.has_lod = has_lod
+        """Whether the target has LoD. If not, none is fed or expected."""
         self.before, self.after, self.devices = before, after, devices
         self.seen: dict[Hashable, Evidence] = {}
 
@@ -66,6 +68,7 @@ class OpCheck:
 
     def __init__(self, checks: OpChecks, sizing: Sizing, free: list[Value], constants: dict[Value, Any]) -> None:
         self.before, self.after, self.devices = checks.before, checks.after, checks.devices
+        self.has_lod = checks.has_lod
         self.op, *self.replacement = sizing.ops
         self.sizing, self.free, self.constants = sizing, free, constants
 
@@ -116,7 +119,7 @@ class OpCheck:
         try:
             inputs = draw_inputs(self.op, binding, dict(zip(self.free, sizes)), self.constants, rng)
             for value, held in inputs.items():
-                interpreter.put(value, held)
+                interpreter.put(value, held if self.has_lod else dense(held))
             inputs = dict(interpreter.memory)
             interpreter.run([self.op])
         except NoKernel:
@@ -127,7 +130,8 @@ class OpCheck:
         wanted = [value for value in self.op.results if value in self.before.used and not value.persistable]
         expected = {value: to_host(interpreter.memory[value]) for value in wanted or computed[:1]}
         expected = {
-            value: held if value in interpreter.with_own_lod else dense(held) for value, held in expected.items()
+            value: held if self.has_lod and value in interpreter.with_own_lod else dense(held)
+            for value, held in expected.items()
         }
         if all(map(is_vacuous, expected.values())):
             raise _Invalid("the result is empty or all NaN")

@@ -39,7 +39,7 @@ class Case:
     @cached_property
     def consumers(self):
         """Those that it is also converted for, each with `converted` or `refused`."""
-        lists = [(name, fate, names) for name, fates in _consumer_cases().items() for fate, names in fates.items()]
+        lists = [(name, fate, names) for name, fates in consumer_cases().items() for fate, names in fates.items()]
         return {name: fate for name, fate, names in lists if str(self) in names}
 
     def unpack(self, folder):
@@ -62,7 +62,7 @@ class Case:
 
 
 @cache
-def _consumer_cases():
+def consumer_cases():
     return {file.stem: yaml.safe_load(file.read_text()) for file in sorted(RECORDED.with_name("consumers").iterdir())}
 
 

@@ -201,6 +201,17 @@ quirks:
     why: It refuses attributes that Paddle ignores.
     rewrite: hard_swish_with_usual_attributes
 
+  - id: openvino-arithmetic-dtype
+    op: elementwise_add elementwise_sub elementwise_mul elementwise_div elementwise_floordiv elementwise_mod
+      elementwise_pow elementwise_max elementwise_min
+    accepts: {operands: [float16, float32, float64, int8, int16, int32, int64, uint8]}
+    why: It computes only on real numbers.
+
+  - id: openvino-integer-function
+    op: sin cos tanh exp log sqrt rsqrt sigmoid
+    accepts: {operands: [float16, float32, float64]}
+    why: It keeps an integer dtype.
+
   - id: openvino-broadcast-axis
     op: elementwise_add elementwise_sub elementwise_mul elementwise_div elementwise_floordiv elementwise_mod
       elementwise_pow elementwise_max elementwise_min
@@ -286,16 +297,10 @@ quirks:
     why: It can give a 0-D result the shape [1].
     rewrite: reshape_to_scalar
 
-  - id: openvino-floor-floats
-    op: elementwise_floordiv
-    accepts: {operands: [int32, int64]}
-    why: It does not floor a quotient of floats.
-    rewrite: floor_divide_by_remainder
-
   - id: openvino-floor-division
     op: elementwise_floordiv
-    why: It does not broadcast the dividend.
-    rewrite: broadcast_dividend
+    why: It neither floors a quotient of floats nor broadcasts the dividend.
+    rewrite: floor_divide_by_remainder
 
   - id: openvino-nms-form
     op: multiclass_nms3

@@ -185,8 +185,8 @@ quirks:
 
   - id: onnx-computed-step
     op: arange
-    accepts: {step: []}
-    why: It needs to know the direction of a range.
+    why: It takes a computed step for positive.
+    rewrite: range_by_counting
 
   - id: onnx-adaptive-pool
     op: pool2d pool3d max_pool2d_with_index max_pool3d_with_index
@@ -316,6 +316,11 @@ quirks:
     op: multiclass_nms3
     why: It takes one image, applies nms_top_k too late, and sorts the detections by score.
     rewrite: suppress_only
+
+  - id: onnx-pylayer
+    op: pylayer
+    accepts: {results: []}
+    why: It aborts on the op.
 
   - id: onnx-in-place
     op: assign_out_ assign_value_ share_data_

@@ -82,10 +82,21 @@ def refuse_read_after_overwriting(b: Builder) -> Value:
     raise Blocked(f"it overwrites a tensor that is read again, where {b.target.title} would give the old contents")
 
 
+def _readers(value: Value, op: OpView) -> list[Op]:
+    return [other for other in op.context.source.walk() if value in other.operands]
+
+
+def is_read_only_by(name: str, value: Value, op: OpView) -> bool:
+    """Whether the source reads the value, and only with ops whose type has this in it."""
+    readers = _readers(value, op)
+    return bool(readers) and all(name in other.type and other.operands[0] is value for other in readers)
+
+
 def _reaches_caller(value: Value, op: OpView) -> bool:
-    readers = [other for other in op.context.source.walk() if value in other.operands]
+    readers = _readers(value, op)
     return any(
-        "fetch" in other.type or (_is_copy(other) and other.results[0] is not value and _reaches_caller(other.results[0], op))
+        "fetch" in other.type
+        or (_is_copy(other) and other.results[0] is not value and _reaches_caller(other.results[0], op))
         for other in readers
     )
 
@@ -94,7 +105,12 @@ def _may_keep_an_axis(op: OpView) -> bool:
     """Any op that reads the result was built for the declared rank. The caller may count on another."""
     x, axes, origin = op.input("x"), op.attr("axes", op.attr("axis")), op.op.origin or op.op
     is_dynamic = -1 in ([x.shape[axis] for axis in axes] if axes and x.rank else x.shape)
-    return is_dynamic and "squeeze" in origin.type and "unsq" not in origin.type and any(_reaches_caller(value, op) for value in origin.results)
+    return (
+        is_dynamic
+        and "squeeze" in origin.type
+        and "unsq" not in origin.type
+        and any(_reaches_caller(value, op) for value in origin.results)
+    )
 
 
 @rewrite(when=_may_keep_an_axis)

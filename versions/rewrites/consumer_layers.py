@@ -8,7 +8,7 @@ from migrate.rewriting import Blocked, Builder, Ints, Number, OpView, Value, rew
 from migrate.rewriting.sizes import Size, entries
 
 from .images import channels_first, in_layout, is_channels_last, pairs, resized, spatial_axes
-from .interpolation import first_layers, Resize, sample_by_gathering
+from .interpolation import Resize, first_layers, sample_by_gathering
 from .padding import pad3d_from_older_ops
 from .plain_layers import averaged_in_bins
 from .recurrent import rnn_as_loops
@@ -87,8 +87,8 @@ def _samples_elsewhere(op: OpView) -> bool:
     sizes = [(resize.x.shape[axis], op.output().shape[axis]) for axis in resize.axes]
     if resize.is_scaled and (not resize.has_whole_scales or min(resize.fixed_sizes) > 0):
         return True
-    if resize.size_tensor and op.op.dialect == PIR and all(new < 0 < old for old, new in sizes):
-        return True  # ONNX's shape inference takes such sizes for an empty list
+    if resize.size_tensor and op.op.dialect == PIR and resize.size_tensor not in (op.op.origin or op.op).operands:
+        return True  # ONNX's shape inference takes sizes that we worked out from a scale for an empty list
     if resize.method != "nearest":
         return any(new == 1 != old for old, new in sizes)
     return resize.align_corners or not (resize.is_scaled or all(min(n, m) > 0 and m % n == 0 for n, m in sizes))

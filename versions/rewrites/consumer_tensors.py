@@ -7,9 +7,10 @@ from migrate.graph import DTYPE_CODES, Vector
 from migrate.rewriting import Blocked, Builder, Ints, Number, OpView, Value, is_integer, rewrite, stand_in, tensor
 from migrate.rewriting.broadcasting import aligned_operands, excess_axes, with_plain_operands
 from migrate.rewriting.literals import fill_value, fits_single, held_values, spelled
-from migrate.rewriting.sizes import FAR, as_tensor, entries, if_equal
+from migrate.rewriting.sizes import FAR, as_tensor, entries, if_equal, positions
 
 from .assigning import set_value_by_scatter
+from .consumer_flow import is_read_only_by
 
 _INT64_END = 2**63 - 1
 
@@ -44,7 +45,13 @@ def refuse_wide_integer(b: Builder) -> Value:
     raise Blocked(f"its value needs more than 32 bits, and {b.target.title} computes every integer in 32")
 
 
-@rewrite(when=lambda op: not op.op.operands and not all(map(fits_single, _integers(op))), ignoring="dtype str_value")
+def _loses_digits(op: OpView) -> bool:
+    """A value beyond the dtype is a placeholder of Paddle's own, which nothing reads."""
+    most = FAR if op.output().dtype == "int32" else _INT64_END
+    return not op.op.operands and any(abs(number) <= most and not fits_single(number) for number in _integers(op))
+
+
+@rewrite(when=_loses_digits, ignoring="dtype str_value")
 def fill_from_list(b: Builder, *, shape: list[int]) -> Value:
     """The value is given as a list of one, which keeps its digits."""
     value = b.constant([int(fill_value(b.op))], b.op.output().dtype, [1] * len(shape))
@@ -80,7 +87,14 @@ def align_operands_first(b: Builder) -> Value:
     return with_plain_operands(b)
 
 
-@rewrite(when=lambda op: is_integer(op.input("x").dtype))
+def _may_divide_negative_integers(op: OpView) -> bool:
+    if not is_integer(op.input("x").dtype):
+        return False
+    magnitudes = {other.results[0] for other in op.context.source.walk() if other.type == "abs"}
+    return not magnitudes.issuperset(op.op.operands)
+
+
+@rewrite(when=_may_divide_negative_integers)
 def divide_magnitudes(b: Builder) -> Value:
     """The magnitudes are divided, and the sign is put back."""
     x, y = aligned_operands(b)
@@ -98,7 +112,11 @@ def scale_in_integers(b: Builder, x: Value, *, scale: Number, bias: float, bias_
     return b.add(x, int(bias)) if int(bias) and bias_after_scale else x
 
 
-@rewrite(when=lambda op: any(value.dims == () for value in op.outputs()))
+def _gives_bare_scalar(op: OpView) -> bool:
+    return any(value.dims == () and not is_read_only_by("reshape", value, op) for value in op.outputs())
+
+
+@rewrite(when=_gives_bare_scalar)
 def reshape_to_scalar(b: Builder) -> dict[str, Value]:
     """The result is reshaped to 0-D."""
     b.again()
@@ -183,13 +201,6 @@ def set_tensor_by_scatter(b: Builder, x: Value, values: Value) -> Value:
     return set_value_by_scatter(b, x, values)
 
 
-@rewrite(when=lambda op: op.input("x").shape != op.output().shape)
-def broadcast_dividend(b: Builder) -> Value:
-    """The dividend is given the shape of the result."""
-    x, y = aligned_operands(b)
-    return b.again(x=b.add(x, b.full_like(y, 0)), y=y, axis=-1)
-
-
 @rewrite(when=lambda op: any(value.shape in ((1,), (-1,)) for value in op.inputs("x")))
 def stack_by_joining(b: Builder, x: list[Value], *, axis: int) -> Value:
     """Each tensor gets the new axis, along which they are joined."""
@@ -225,3 +236,15 @@ def _joined(b: Builder, sizes: Ints) -> Value:
 def sizes_in_one_tensor(b: Builder) -> Value:
     """The list is joined into one tensor."""
     return b.again(**{slot: _joined(b, b.op.inputs(slot)) for slot in _lists(b.op)})
+
+
+@rewrite(when=lambda op: op.op.has("step"), ignoring="dtype")
+def range_by_counting(b: Builder, *, start: Number, end: Number, step: Value) -> Value:
+    """The step multiplies a range that counts from 0."""
+    dtype = b.op.output().dtype
+    first, last, stride = (
+        b.cast(b.reshape(bound, [1]), "float64") if isinstance(bound, Value) else b.full([1], bound, "float64")
+        for bound in (start, end, step)
+    )
+    count = b.cast(b.maximum(b.ceil(b.cast(b.divide(b.subtract(last, first), stride), "float32")), 0), "int64")
+    return b.cast(b.add(b.multiply(b.cast(positions(b, count), "float64"), stride), first), dtype)

@@ -6,6 +6,7 @@ from migrate.rewriting import Blocked, Builder, Value, rewrite, stand_in, tensor
 from migrate.rewriting.sizes import FAR, Size, as_tensor, positions
 
 from .box_arithmetic import part, positions_along, size_along, sizes_of, times, width_and_height
+from .consumer_flow import is_read_only_by
 
 _NEVER = -3e38
 """A score that passes no threshold."""
@@ -98,7 +99,7 @@ def _is_of_image(b: Builder, owners: Value, images: Size) -> Value:
     return b.equal(b.unsqueeze(positions(b, images, "int32"), [1]), b.unsqueeze(owners, [0]))
 
 
-@rewrite()
+@rewrite(when=lambda op: op.attr("nms_top_k") != FAR)
 def suppress_only(
     b: Builder, bboxes: Value, scores: Value, *, nms_top_k: int, keep_top_k: int, background_label: int
 ) -> tuple[Value, Value, Value]:
@@ -146,7 +147,7 @@ def refuse_unusual_suppression(b: Builder) -> Value:
     raise Blocked(f"it has polygons or a negative score threshold, which {b.target.title} does not handle")
 
 
-@rewrite(when=lambda op: op.is_used("Index"))
+@rewrite(when=lambda op: op.is_used("Index") and not is_read_only_by("cast", op.output("Index"), op))
 def indices_as_int32(b: Builder) -> dict[str, Value]:
     """The indices are cast."""
     b.again()

@@ -105,7 +105,7 @@ def gelu_by_tanh(b: Builder, x: Value) -> Value:
     return b.multiply(x, b.scale(b.tanh(b.scale(inner, math.sqrt(2 / math.pi))), 0.5, 0.5))
 
 
-@rewrite(when=lambda op: is_float(op.input("x").dtype))
+@rewrite(when=lambda op: is_float(op.input("x").dtype), ignoring="decimals")
 def round_by_floor(b: Builder, x: Value) -> Value:
     """The fraction of the magnitude decides, which is exact."""
     whole = b.floor(b.abs(x))

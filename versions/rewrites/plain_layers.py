@@ -2,7 +2,7 @@
 
 import functools
 
-from migrate.rewriting import Builder, Ints, Number, Value, rewrite, stand_in, tensor
+from migrate.rewriting import Blocked, Builder, Ints, Number, Value, rewrite, stand_in, tensor
 from migrate.rewriting.literals import exact_fill, fill_value
 from migrate.rewriting.sizes import FAR, Size, dims_of, entries, minus, positions, product, shape_of
 
@@ -124,6 +124,8 @@ def fill_with_computed_shape(
     b: Builder, input: Value, *, shape: list[int], input_dim_idx: int, output_dim_idx: int
 ) -> Value:
     """One size of the result is read from the other tensor."""
+    if input.lod_level and not input_dim_idx:
+        raise Blocked(f"it counts the sequences in a LoD, which {b.target.title} does not have", id="needs-lod")
     sizes = [b.dim(input, input_dim_idx) if axis == output_dim_idx else size for axis, size in enumerate(shape)]
     return exact_fill(b, sizes, fill_value(b.op), b.op.dtype() or input.dtype)
 
