@@ -28,3 +28,27 @@
       evidence: A lower bound, so that only what is known to be affected is refused.
       action:
         - rewrite: group_norm_of_irregular_input
+
+- op: fill_any_like
+  version:
+    - checkpoint: An infinite value was out of range, and is now accepted.
+      since: "2.6"
+      evidence: An upper bound. 2.6.2 accepts it, and 1.8.5 does not.
+      action:
+        - back: fill_with_non_finite
+
+- op: squeeze2
+  version:
+    - checkpoint: An axis that is longer than 1 was an error, and is now left alone.
+      since: "2.6"
+      evidence: An upper bound. 2.6.2 accepts it, and 1.8.5 does not.
+      action:
+        - back: squeeze_only_ones
+
+- op: slice
+  version:
+    - checkpoint: It can now take no elements.
+      since: "2.0"
+      evidence: A lower bound, so that only what is known to fail is refused.
+      action:
+        - back: refuse_empty_slice

@@ -21,8 +21,13 @@ _TRUE_DTYPES = {
     "distribute_fpn_proposals": {"MultiLevelRoIsNum": "int32"},
     "pd_op.generate_proposals": {"rpn_rois_num": "int32"},
     "pd_op.collect_fpn_proposals": {"rois_num": "int32"},
+    "kthvalue": {"Indices": "int64"},
+    "sampling_id": {"Out": "int64"},
+    **{f"max_pool{rank}d_with_index": {"Mask": "int32"} for rank in (2, 3)},
+    **{f"reduce_{name}": {"Out": "bool"} for name in ("all", "any")},
     **{f"pd_op.{name}": {"out": "bool"} for name in ("all", "any", "equal_all")},
 }
+_MAY_GIVE_SCALARS = ("all", "any", "equal_all", "kthvalue", "reduce_all", "reduce_any")
 _OPS = {*_TRUE_DTYPES, *" ".join(_UNKNOWN_ROWS.values()).split()}
 
 
@@ -41,7 +46,9 @@ def correct_declarations(model: Model) -> None:
                 if dtype := _TRUE_DTYPES.get(op.type, {}).get(slot):
                     if dtype != value.dtype:
                         false_dtypes[value] = value.dtype
-                    value.dtype, value.dims = dtype, value.dims or (-1,)
+                    value.dtype = dtype
+                    if not value.dims and op.type.removeprefix("pd_op.") not in _MAY_GIVE_SCALARS:
+                        value.dims = (-1,)
         if op.dialect == PIR and not false_dtypes.keys().isdisjoint(op.results):
             op.stored = None  # a json is written with the true dtype
             for value in op.results:
@@ -59,7 +66,11 @@ def _inherit(op: Op, guessed_rows: dict[Value, int], false_dtypes: dict[Value, s
             guessed_rows[value], value.dims = value.shape[0], (-1, *value.shape[1:])
         elif guesses and value.shape[:1] == (-1,):
             guessed_rows[value] = guesses[0]
-        if source in false_dtypes and value.dtype == false_dtypes[source] and not op.type.endswith("cast"):
+        if (
+            source in false_dtypes
+            and value.dtype == false_dtypes[source]
+            and not op.type.endswith(("cast", "where", ".if"))
+        ):
             false_dtypes[value], value.dtype = value.dtype, source.dtype
         if source and source.dims == (-1,) and not value.dims and op.type == "scale":
             value.dims = source.dims

@@ -14,7 +14,7 @@ _LONGEST = 16
 def find_constants(model: Model) -> dict[Value, list[Any]]:
     """The elements of each such tensor, flat. One that any other op overwrites is no constant."""
     writes = Counter(value for op in model.walk() for value in written_by(op))
-    found = {op.results[0]: _elements(op) for op in model.walk() if op.type in CONSTANT_OPS and not op.operands}
+    found = {op.results[0]: elements_of(op) for op in model.walk() if op.type in CONSTANT_OPS}
     return {value: items for value, items in found.items() if items is not None and writes[value] == 1}
 
 
@@ -29,7 +29,10 @@ def written_by(op: Op) -> list[Value]:
     return op.results + overwritten
 
 
-def _elements(op: Op) -> list[Any] | None:
+def elements_of(op: Op) -> list[Any] | None:
+    """What the op writes, if that is a small constant."""
+    if op.type not in CONSTANT_OPS or op.operands:
+        return None
     if op.type == "pd_op.full_int_array":
         return list(op.attrs["value"])
     if op.type.endswith("assign_value"):

@@ -12,12 +12,18 @@ from migrate.rewriting.context import Context, Rule
 
 _RULE = Rule("signature", "signature", "The target's definition of the op asks for it.")
 _FIRST_READ_BY = {"f64[]": (2, 0), "var": (2, 4), "var[]": (2, 4), "f64": (2, 4), "scalar": (2, 5), "scalar[]": (2, 5)}
+_FIRST_WITH_DTYPE = {
+    **dict.fromkeys(("bfloat16", "complex64", "complex128"), (2, 0)),
+    **dict.fromkeys(("float8_e4m3fn", "float8_e5m2"), (3, 0)),
+}
 _CONVERTERS: dict[str, Any] = {"bool": bool, "i32": int, "i64": int, "f32": float, "f64": float, "str": str}
 
 
 def conform(op: Op, context: Context) -> list[Op]:
     """The op, after any constants that it needs. One that was read and already fits keeps its stored form."""
     known = signature(op.type, context.target.release)
+    if context.target.release < context.writer:
+        _refuse_newer_dtypes(op, context)
     new = op.copy()
     constants: list[Op] = []
     if known is None:
@@ -49,6 +55,13 @@ def conform(op: Op, context: Context) -> list[Op]:
 def _is_strict(context: Context) -> bool:
     """Older releases and other readers do not fill in defaults, or skip what they do not know."""
     return context.target.release < context.writer or context.target.supported is not None
+
+
+def _refuse_newer_dtypes(op: Op, context: Context) -> None:
+    """An older release cannot even parse a program that declares one."""
+    for value in (*op.operands, *op.results):
+        if context.target.release < _FIRST_WITH_DTYPE.get(value.dtype, (0, 0)):
+            raise Blocked(f"{value.name} is {value.dtype}, which {context.target.title} does not have")
 
 
 def _refuse_unknown(op: Op, known: Signature, context: Context) -> None:

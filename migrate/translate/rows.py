@@ -94,7 +94,9 @@ def _hold_tensor(b: Builder, op: Op, known: Signature, attr: str, slots: list[st
         op.inputs[attr], op.kinds[attr] = list(values), "var[]" if is_list else "var"
         return
     op.inputs[fitting[0]] = list(values)
-    if kind.endswith("[]") and (is_list or values[0].shape[:1] != (-1,)):
+    if fitting[0] == "ShapeTensor" and "list" not in known.inputs[fitting[0]]:
+        op.attrs[attr] = []  # the ops that draw random numbers read the tensor only then
+    elif kind.endswith("[]") and (is_list or values[0].shape[:1] != (-1,)):
         # Shape inference at load time reads the attribute, for its length.
         op.attrs[attr] = [-1] * (len(values) if "list" in known.inputs[fitting[0]] else (*values[0].shape, 1)[0])
     elif attr not in known.defaults:

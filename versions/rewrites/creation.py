@@ -1,5 +1,7 @@
 """Ops that make a tensor from attributes, or from the shape of another."""
 
+import math
+
 from migrate.rewriting import Blocked, Builder, Ints, Number, OpView, Value, is_float, rewrite, stand_in, translation
 from migrate.rewriting.literals import TYPED_LISTS, exact_fill, fill_value, fits_double, held_values, typed
 from migrate.rewriting.sizes import entries, positions, shape_of
@@ -89,6 +91,11 @@ def uniform_of_shape(b: Builder, *, shape: Ints) -> Value:
 def fill_with_tensor(b: Builder, x: Value, *, value: Value) -> Value:
     dtype = b.op.dtype() or x.dtype
     return b.full_with_tensor(b.cast(value, dtype), shape_of(b, x), dtype=dtype)
+
+
+@rewrite(when=lambda op: not math.isfinite(op.attr("value", 0.0)))
+def fill_with_non_finite(b: Builder, x: Value, *, value: float) -> Value:
+    return b.full(shape_of(b, x), value, b.op.dtype() or x.dtype)
 
 
 @stand_in("range_v2")

@@ -2,6 +2,7 @@
 
 from migrate.release import OLDEST
 from migrate.rewriting import Blocked, Builder, Number, OpView, Value, is_integer, rewrite, stand_in
+from migrate.rewriting.constants import elements_of
 from migrate.rewriting.sizes import Size, dims_of, entries, positions, product, shape_of
 
 from .nans import is_models_own
@@ -86,7 +87,7 @@ def _may_be_negative(op: OpView) -> bool:
     while waiting:
         seen.add(value := waiting.pop())
         producer = op.context.made_by.get(value)
-        if elements := op.constant(value):
+        if elements := op.constant(value) or (producer and elements_of(producer)):
             is_possible |= min(elements) < 0
         elif producer is None:
             is_possible = True

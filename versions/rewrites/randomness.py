@@ -30,7 +30,6 @@ def gaussian_of_batch_size(
 def sampling_as_multinomial(b: Builder, x: Value) -> Value:
     """`multinomial` draws a class from each row of probabilities."""
     _concede_stream(b)
-    b.redeclare(b.op.output(), dtype="int64")  # `fluid.layers` declares the dtype of the probabilities
     drawn = b.multinomial(x, 1, replacement=True, like=x.copy(dtype="int64", dims=(x.shape[0], 1)))
     return b.reshape(drawn, [-1])
 

@@ -1,7 +1,7 @@
 """Slices. Only from 3.0 do the bounds of a backward slice mean what they do in Python."""
 
 from migrate.release import Release
-from migrate.rewriting import Builder, Ints, OpView, Value, rewrite, stand_in, tensor
+from migrate.rewriting import Blocked, Builder, Ints, OpView, Value, rewrite, stand_in, tensor
 from migrate.rewriting.sizes import FAR, Size, as_tensor, if_equal, larger, minus, shape_of
 from migrate.rewriting.spans import Span, dropped_axes, sliced, spans_of, steps_of, without_dropped_axes
 
@@ -87,6 +87,20 @@ def _visited(b: Builder, span: Span, size: Size, from_low_end: bool) -> Value:
         spare = b.remainder(b.subtract(b.subtract(start, end), 1), b.maximum(step, b.subtract(0, step)))
         start = b.add(start, b.multiply(lowest, spare))
     return b.arange(start, end, step, dtype="int32")
+
+
+def _is_surely_empty(op: OpView) -> bool:
+    """Shape inference also declares a 0 for some slices whose sizes it does not know."""
+    is_static = len(op.op.operands) == 1 and 0 in op.output().shape
+    return is_static and any(
+        op.input("input").shape[axis] > 0 and not range(op.input("input").shape[axis])[start:end]
+        for axis, start, end in zip(op.attr("axes"), op.attr("starts"), op.attr("ends"))
+    )
+
+
+@rewrite(when=_is_surely_empty)
+def refuse_empty_slice(b: Builder) -> Value:
+    raise Blocked(f"it takes no elements, which is an error on {b.target.title}")
 
 
 @rewrite(when=lambda op: may_go_backwards(op, by_more_than=1))

@@ -2,15 +2,7 @@
 
 from migrate.rewriting import Builder, OpView, Value, is_integer, translation
 
-_TRUE_DTYPES = {
-    "accuracy": {"Correct": "int32", "Total": "int32"},
-    "auc": {"AUC": "float64"},
-    "kthvalue": {"Indices": "int64"},
-    "max_pool2d_with_index": {"Mask": "int32"},
-    "max_pool3d_with_index": {"Mask": "int32"},
-    "reduce_all": {"Out": "bool"},
-    "reduce_any": {"Out": "bool"},
-}
+_TRUE_DTYPES = {"accuracy": {"Correct": "int32", "Total": "int32"}, "auc": {"AUC": "float64"}}
 
 
 def _misdeclared(op: OpView) -> dict[Value, str]:
