@@ -1,9 +1,14 @@
 """Each action, up and back, on a custom op whose only rules are the test's."""
 
+from itertools import pairwise
+
 import pytest
 
 from migrate import pipeline
-from migrate.catalog.releases import op_versions
+from migrate.catalog.releases import RELEASES, op_versions
+from migrate.catalog.signatures import signature
+from migrate.checkpoints import actions
+from migrate.checkpoints.rule_file import built_in_checkpoints
 from migrate.formats import locate
 from migrate.graph import Block
 from migrate.release import Release
@@ -167,3 +172,22 @@ def test_kernel_renames_take_effect_only_in_pir(old, tmp_path):
     assert only(written(tmp_path / "pir"), f"pd_op.{new}")
     convert(model, tmp_path / "desc", format="pdmodel")
     assert only(written(tmp_path / "desc"), old)
+
+
+def test_what_a_checkpoint_adds_is_new_in_its_release():
+    def names(op_type, release):
+        known = signature(op_type, release)
+        return known and {*known.inputs, *known.outputs, *known.attrs, *known.extras}
+
+    before = {new: old for old, new in pairwise(RELEASES)}
+    misdated = [
+        f"{found.op}.{action.name}"
+        for found in built_in_checkpoints()
+        if not any(isinstance(action, actions.RenameOp) for action in found.actions)
+        for action in found.actions
+        if isinstance(action, actions.AddAttr | actions.AddInput | actions.AddOutput)
+        and (old := names(found.op, before[found.since]))
+        and (new := names(found.op, found.since))
+        and action.name not in new - old
+    ]
+    assert misdated == []

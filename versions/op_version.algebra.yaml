@@ -161,7 +161,7 @@
       action:
         - rewrite: reduced_loss_as_one_element
 
-- op: [accuracy, auc]
+- op: [accuracy, auc, mean_iou]
   version:
     - checkpoint: A result with no axes left had shape [1], and is now 0-D.
       id: scalar-results

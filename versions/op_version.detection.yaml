@@ -88,3 +88,10 @@
       action:
         - add_input: RoisNum
         - back: roi_counts_as_lod
+
+- op: nms
+  version:
+    - checkpoint: The result had an entry for every box, with zeros after those that were kept.
+      since: "2.4"
+      action:
+        - rewrite: nms_padded_with_zeros

@@ -153,6 +153,10 @@
         - add_attr: align_corners
           default: true
         - back: sample_with_aligned_corners
+    - checkpoint: It can sample a volume.
+      since: "2.4"
+      action:
+        - back: no_sampling_of_volume
     - checkpoint: A point midway between two pixels went to the one further from zero, and now goes to the even one.
       since: "3.2"
       action:

@@ -108,10 +108,16 @@
 - op: expand_as_v2
   version:
     - checkpoint: The target can now be a tensor, whose shape is read at run time.
+      id: expand-as-tensor
       since: "2.3"
       evidence: The op enters the op version map of public models with 2.3.2.
       action:
         - add_input: Y
+        - back: broadcast_to_target
+    - checkpoint: The sizes of a target that is a tensor can now be dynamic.
+      id: expand-as-tensor
+      since: "2.5"
+      action:
         - back: broadcast_to_target
 
 - op: repeat_interleave
@@ -149,11 +155,12 @@
 
 - op: put_along_axis
   version:
-    - checkpoint: A reduction can now leave out the element that was there.
+    - checkpoint: It gained the reductions mean, amax and amin, and can leave out the element that was there.
       since: "2.6"
       action:
         - add_attr: Include_self
           default: true
+        - back: no_newer_reduction
     - checkpoint: The mean of integers was rounded towards zero, and is now rounded down.
       since: "3.3"
       action:

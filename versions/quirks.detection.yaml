@@ -9,3 +9,8 @@
   targets: ["3.3"]
   why: The default predictor merges a reshape into a transpose but keeps the old shape, and then rejects the concat.
   rewrite: reshape_unfused
+
+- id: nms-pads-with-zeros
+  op: [nms]
+  targets: ["2.3"]
+  why: The op does not say how many boxes it kept.

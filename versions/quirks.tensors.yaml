@@ -2,6 +2,10 @@
   op: [concat, flatten2, gather, index_select, reshape2, roll, scale, scatter, shape, slice, split, squeeze2,
        stack, strided_slice, transpose2, tril_triu, unbind, unsqueeze2, unstack, where]
   targets: ["1.8"]
+
+  op: [concat, flatten2, gather, index_select, reshape2, roll, scatter, shape, slice, split, squeeze2, stack,
+       strided_slice, transpose2, tril_triu, unbind, unsqueeze2, unstack, where]
+  targets: ["1.8", "2.0", "2.1"]
   why: The op has no kernel for bool, so the elements pass through it as integers.
   rewrite: move_bools_as_integers
 
@@ -41,3 +45,13 @@
   targets: ["3.1", "3.2", "3.3"]
   why: The default predictor raises on flattening a 0-D tensor.
   rewrite: scalar_to_vector
+
+- id: no-copy-on-the-cpu
+  op: [memcpy]
+  targets: ["2.0", "2.1"]
+  why: The op copies only to and from a GPU.
+
+- id: batch-sized-fill-in-float32
+  op: [fill_constant_batch_size_like]
+  targets: ["2.3"]
+  why: The op rounds its value to float32, whatever the dtype.

@@ -219,12 +219,18 @@ def matrix_nms(
     return Ragged(rows.data, lod), Ragged(indices.data, lod), counts_in(xp, rows)
 
 
-@kernel("nms(x=Boxes, threshold=iou_threshold)", "pd_op.nms", domain={"x": domains.boxes})
+@kernel("nms(x=Boxes, threshold=iou_threshold)", "pd_op.nms", since="2.4", domain={"x": domains.boxes})
 def nms(xp: Any, x: Array, threshold: float) -> Array:
     """Boxes come best first. One with no area neither suppresses nor is suppressed."""
     has_area = (x[:, 2:] > x[:, :2]).all(1)
     proper = xp.flatnonzero(has_area)
     return xp.sort(xp.concatenate([proper[suppress(xp, x[proper], threshold, 0)], xp.flatnonzero(~has_area)]))
+
+
+@kernel("nms(x=Boxes, threshold=iou_threshold)", until="2.4", domain={"x": domains.boxes})
+def padded_nms(xp: Any, x: Array, threshold: float) -> Array:
+    kept = nms(xp, x, threshold)
+    return xp.pad(kept, (0, len(x) - len(kept)))
 
 
 def _per_level(make: Any) -> Any:

@@ -118,6 +118,11 @@ def put_by_scatter(
     return _written(b, arr, flat_positions(b, arr, indices, axis), values, accumulate=reduce == "add")
 
 
+@rewrite(when=lambda op: op.attr("reduce") in ("mean", "amax", "amin"))
+def no_newer_reduction(b: Builder, *, reduce: str) -> Value:
+    raise Blocked(f"it reduces by {reduce}, and {b.target.title} can only assign, add or multiply at an index")
+
+
 def _averages_integers(op: OpView) -> bool:
     return op.attr("reduce") == "mean" and is_integer(op.input("arr").dtype)
 

@@ -87,6 +87,11 @@ def sample_with_aligned_corners(b: Builder, x: Value, grid: Value) -> Value:
     return b.slice(whole, [0, 0], points, axes=[2, 3], like=b.op.output())
 
 
+@rewrite(when=lambda op: op.input("x").rank == 5)
+def no_sampling_of_volume(b: Builder) -> Value:
+    raise Blocked(f"it samples a volume, and {b.target.title} samples only images")
+
+
 @rewrite(when=lambda op: op.input("Theta").shape[1] == 3)
 def no_affine_grid_of_volume(b: Builder) -> Value:
     raise Blocked(f"it makes the grid of a volume, and {b.target.title} makes only those of images")

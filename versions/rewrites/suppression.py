@@ -100,6 +100,13 @@ def matrix_nms_with_lod(b: Builder) -> dict[str, Value]:
     return {slot: per_image(b, outputs[slot][0], counts) for slot in ("Out", "Index") if b.op.is_used(slot)}
 
 
+@rewrite()
+def nms_padded_with_zeros(b: Builder, boxes: Value) -> Value:
+    zeros = b.full_like(positions_along(b, boxes, 0), 0, dtype="int64")
+    padded = b.concat([b.again(like=tensor("int64", -1)), zeros], 0)
+    return b.slice(padded, [0], [b.dim(boxes, 0)], axes=[0], like=b.op.output())
+
+
 @stand_in("nms")
 def nms_as_one_class(b: Builder, boxes: Value, *, iou_threshold: float) -> Value:
     """It is multiclass_nms with one class, whose scores fall in the order of the boxes."""
