@@ -290,6 +290,14 @@
         - rewrite: sum_in_int32
           back: widen_before_sum
 
+- op: [reduce_amax, reduce_amin]
+  version:
+    - checkpoint: "`reduce_all` is now ignored."
+      id: amax-reads-only-axes
+      since: "2.5"
+      action:
+        - rewrite: extreme_over_listed_axes
+
 - op: [reduce_amax, reduce_amin, reduce_max, reduce_min]
   version:
     - checkpoint: A NaN was skipped, and is now the result. (2.6 also forgot the elements before a NaN, which is not reproduced.)

@@ -1,10 +1,6 @@
 - id: no-bool-kernel
   op: [concat, flatten2, gather, index_select, reshape2, roll, scale, scatter, shape, slice, split, squeeze2,
        stack, strided_slice, transpose2, tril_triu, unbind, unsqueeze2, unstack, where]
-  targets: ["1.8"]
-
-  op: [concat, flatten2, gather, index_select, reshape2, roll, scatter, shape, slice, split, squeeze2, stack,
-       strided_slice, transpose2, tril_triu, unbind, unsqueeze2, unstack, where]
   targets: ["1.8", "2.0", "2.1"]
   why: The op has no kernel for bool, so the elements pass through it as integers.
   rewrite: move_bools_as_integers

@@ -136,7 +136,7 @@ def crop(xp: Any, x: Array, shape: list[int], offsets: list[int], y: Array | Non
     return x[tuple(slice(start, None if size == -1 else start + size) for start, size, _ in bounds)]
 
 
-def _target(x: Array, axes: list[int], spans: list[slice], dropped: list[int], added: list[int]) -> Any:
+def _target(x: Array, axes: list[int], spans: list[slice], dropped: Sequence[int], added: Sequence[int]) -> Any:
     """The index that Python wrote, from which `set_value` got its attributes."""
     window = _window(x, axes, spans)
     index: list[Any] = []
@@ -167,8 +167,8 @@ def set_value(
     starts: list[int],
     ends: list[int],
     strides: list[int],
-    decrease_axes: list[int],
-    none_axes: list[int],
+    decrease_axes: Sequence[int] = (),
+    none_axes: Sequence[int] = (),
     tensor: Array | None = None,
     shape: Any = (),
     values: Any = (),

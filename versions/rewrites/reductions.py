@@ -45,7 +45,12 @@ def _leaves_total_unsaid(op: OpView) -> bool:
 
 @rewrite(when=_leaves_total_unsaid, keeps_gradient=True)
 def say_reduce_all(b: Builder) -> Value:
-    return b.again(reduce_all=True, axis=[0])
+    return b.again(reduce_all=True, axis=list(range(b.op.input("x").rank)) or [0])
+
+
+@rewrite(when=lambda op: op.attr("reduce_all") and len(op.attr("axis")) < op.input("x").rank, keeps_gradient=True)
+def extreme_over_listed_axes(b: Builder, x: Value) -> Value:
+    return b.again(axis=list(range(x.rank)))
 
 
 @rewrite(when=lambda op: op.input("x").rank > _HIGHEST_RANK_ON_1_8 and not reduces_every_axis(op))
