@@ -2,8 +2,8 @@
 # It dates from Paddle 2.4: it has no 0-D tensors, and demands the attributes that 2.5 dropped.
 # `ops` are those with an x86 or host kernel, less these, which it gets wrong in too many forms:
 #   abs beam_search beam_search_decode collect_fpn_proposals crop crop_tensor ctc_align gru_unit lod_array_length
-#   log_softmax max_pool2d_with_index merge_lod_tensor mish norm pad3d pow read_from_array sequence_mask
-#   sequence_topk_avg_pooling tensor_array_to_tensor var_conv_2d write_to_array
+#   log_softmax max_pool2d_with_index merge_lod_tensor mish norm pad3d pow read_from_array retinanet_detection_output
+#   roll sequence_mask sequence_topk_avg_pooling tensor_array_to_tensor var_conv_2d write_to_array
 # Its int8 kernels give other numbers, so quantised models are written as arithmetic on floats.
 # Quirks apply in this order. migrate/rewriting/limits.py explains `accepts`.
 release: "2.4"
@@ -22,12 +22,12 @@ ops: >-
   match_matrix_tensor matmul matmul_v2 matrix_nms meshgrid mul multiclass_nms multiclass_nms2 multiclass_nms3
   nearest_interp nearest_interp_v2 not_equal one_hot one_hot_v2 p_norm pad2d pixel_shuffle polygon_box_transform
   pool2d prelu print prior_box range reciprocal reduce_all reduce_any reduce_max reduce_mean reduce_min reduce_prod
-  reduce_sum relu relu6 reshape reshape2 retinanet_detection_output reverse rnn roi_align roi_perspective_transform
-  roll rsqrt sampling_id scale scatter_nd_add select_input sequence_concat sequence_conv sequence_expand
-  sequence_expand_as sequence_pad sequence_pool sequence_reshape sequence_reverse sequence_softmax sequence_unpad
-  shape shuffle_channel sigmoid sin slice softmax softplus softsign split sqrt square squeeze squeeze2 stack
-  strided_slice swish tanh thresholded_relu tile top_k top_k_v2 transpose transpose2 tril_triu unbind unfold
-  uniform_random unique_with_counts unsqueeze unsqueeze2 unstack where where_index while yolo_box
+  reduce_sum relu relu6 reshape reshape2 reverse rnn roi_align roi_perspective_transform rsqrt sampling_id scale
+  scatter_nd_add select_input sequence_concat sequence_conv sequence_expand sequence_expand_as sequence_pad
+  sequence_pool sequence_reshape sequence_reverse sequence_softmax sequence_unpad shape shuffle_channel sigmoid sin
+  slice softmax softplus softsign split sqrt square squeeze squeeze2 stack strided_slice swish tanh thresholded_relu
+  tile top_k top_k_v2 transpose transpose2 tril_triu unbind unfold uniform_random unique_with_counts unsqueeze
+  unsqueeze2 unstack where where_index while yolo_box
 
 quirks:
   - id: lite-wide-types
@@ -43,13 +43,12 @@ quirks:
       logical_xor lookup_table lookup_table_v2 match_matrix_tensor matmul matmul_v2 matrix_nms meshgrid mul
       multiclass_nms multiclass_nms2 multiclass_nms3 nearest_interp nearest_interp_v2 not_equal one_hot one_hot_v2
       p_norm pad2d pixel_shuffle polygon_box_transform pool2d prelu print prior_box range reciprocal reduce_all
-      reduce_any reduce_max reduce_mean reduce_min reduce_prod reduce_sum relu relu6 reshape reshape2
-      retinanet_detection_output reverse rnn roi_align roi_perspective_transform roll rsqrt sampling_id scale
-      scatter_nd_add select_input sequence_concat sequence_conv sequence_expand sequence_expand_as sequence_pad
-      sequence_pool sequence_reshape sequence_reverse sequence_softmax sequence_unpad shape shuffle_channel sigmoid sin
-      slice softmax softplus softsign split sqrt square squeeze squeeze2 stack strided_slice swish tanh thresholded_relu
-      tile top_k top_k_v2 transpose transpose2 tril_triu unbind unfold uniform_random unique_with_counts unsqueeze
-      unsqueeze2 unstack where where_index yolo_box
+      reduce_any reduce_max reduce_mean reduce_min reduce_prod reduce_sum relu relu6 reshape reshape2 reverse rnn
+      roi_align roi_perspective_transform rsqrt sampling_id scale scatter_nd_add select_input sequence_concat
+      sequence_conv sequence_expand sequence_expand_as sequence_pad sequence_pool sequence_reshape sequence_reverse
+      sequence_softmax sequence_unpad shape shuffle_channel sigmoid sin slice softmax softplus softsign split sqrt
+      square squeeze squeeze2 stack strided_slice swish tanh thresholded_relu tile top_k top_k_v2 transpose transpose2
+      tril_triu unbind unfold uniform_random unique_with_counts unsqueeze unsqueeze2 unstack where where_index yolo_box
     accepts: {operands: [float32, int32, int64, bool], results: [float32, int32, int64, bool]}
     why: It has no kernels for other dtypes, and may convert or misread them without a word.
 
@@ -93,8 +92,8 @@ quirks:
 
   - id: lite-nms-index
     op: matrix_nms
-    why: Its indices are int64.
-    rewrite: indices_as_int32
+    accepts: {Index: []}
+    why: It mislabels the dtype of the indices.
 
   - id: lite-first-proposals
     op: generate_proposals
@@ -160,7 +159,7 @@ quirks:
     rewrite: refuse_batch_statistics
 
   - id: lite-norm-weights
-    op: group_norm instance_norm
+    op: instance_norm
     why: It crashes without a scale and a bias.
     rewrite: with_neutral_scale_and_bias
 
@@ -191,10 +190,10 @@ quirks:
     why: It knows only one slope, or one for each leading channel.
     rewrite: prelu_by_halves
 
-  - id: lite-integer-relu
-    op: relu
-    why: Its kernel takes only floats.
-    rewrite: relu_as_maximum
+  - id: lite-unsorted-top-k
+    op: top_k_v2
+    accepts: {sorted: [true]}
+    why: It always sorts.
 
   - id: lite-clip
     op: clip
@@ -222,26 +221,20 @@ quirks:
     why: It cannot read a value that is computed.
     rewrite: fill_with_tensor
 
-  - id: lite-large-fill
-    op: fill_constant
-    why: It reads the value as a float32.
-    rewrite: fill_from_list
-
   - id: lite-fill-value
     op: fill_constant
     why: It ignores `str_value`.
     rewrite: state_value_twice
 
+  - id: lite-large-fill
+    op: fill_constant
+    why: It reads the value as a float32.
+    rewrite: fill_from_list
+
   - id: lite-logic
     op: logical_and logical_or logical_xor logical_not reduce_all reduce_any
     accepts: {operands: [bool]}
     why: It takes only bools.
-    rewrite: logic_on_truth_values
-
-  - id: lite-logic-shapes
-    op: logical_and logical_or logical_xor
-    why: It does not broadcast.
-    rewrite: logic_on_plain_masks
 
   - id: lite-bool-comparison
     op: equal not_equal
@@ -263,11 +256,6 @@ quirks:
     op: equal not_equal less_than less_equal greater_than greater_equal
     why: It broadcasts only a single number correctly.
     rewrite: compare_in_one_shape
-
-  - id: lite-smaller-x
-    op: elementwise_pow elementwise_mod elementwise_floordiv
-    why: It swaps the operands when X is the smaller.
-    rewrite: broadcast_dividend
 
   - id: lite-float-remainder
     op: elementwise_mod
@@ -335,6 +323,11 @@ quirks:
     why: Of equal elements it picks the last.
     rewrite: first_of_the_largest
 
+  - id: lite-softmax-axis
+    op: softmax
+    why: On any axis but the last it gives NaN where the values lie far apart.
+    rewrite: softmax_of_last_axis
+
   - id: lite-grid-size
     op: grid_sampler
     why: It crashes otherwise.
@@ -370,7 +363,7 @@ quirks:
     op: conv2d depthwise_conv2d conv2d_transpose batch_norm clip cos cos_sim dropout elu exp floor gelu grid_sampler
       group_norm hard_sigmoid hard_swish instance_norm inverse layer_norm leaky_relu log matmul matmul_v2 mul p_norm
       pixel_shuffle pool2d prelu reciprocal reduce_mean relu relu6 rsqrt shuffle_channel sigmoid sin softmax softplus
-      softsign sqrt square swish tanh thresholded_relu pad2d roll tril_triu top_k top_k_v2 sequence_pool sequence_concat
+      softsign sqrt square swish tanh thresholded_relu pad2d tril_triu top_k top_k_v2 sequence_pool sequence_concat
       sequence_conv sequence_softmax reverse im2sequence sequence_expand sequence_expand_as bilinear_interp
       bilinear_interp_v2 nearest_interp nearest_interp_v2
     accepts: {X: [float32], Input: [float32]}

@@ -21,12 +21,6 @@ rewrite(ignoring="input_size hidden_size seed dropout_state_in")(rnn_as_loops)
 rewrite()(instance_norm_by_formula)
 
 
-@rewrite(when=lambda op: is_integer(op.input("x").dtype))
-def relu_as_maximum(b: Builder, x: Value) -> Value:
-    """It is the larger of x and 0."""
-    return b.maximum(x, 0)
-
-
 @rewrite(when=lambda op: op.has("ScaleTensor"))
 def scale_as_product(b: Builder, x: Value, scale_tensor: Value, *, bias: float, bias_after_scale: bool) -> Value:
     """The tensor multiplies."""
@@ -216,7 +210,18 @@ def smallest_by_negating(b: Builder, x: Value) -> Value:
     return b.scale(b.again(x=b.scale(x, -1.0), largest=True), -1.0)
 
 
-@rewrite(when=lambda op: op.input("x").rank)
+def _may_tie(op: OpView) -> bool:
+    """Not if it reads the scores that `first_of_the_largest` makes."""
+    x = op.input("x")
+    for type in ("elementwise_mul", "cast", "greater_equal"):
+        maker = op.context.made_by.get(x)
+        if maker is None or maker.type != type:
+            return op.input("x").rank > 0
+        x = maker.input("X")
+    return False
+
+
+@rewrite(when=_may_tie)
 def first_of_the_largest(b: Builder, x: Value, *, axis: int, flatten: bool) -> Value:
     """The largest elements are given scores that fall with their position, so that none tie."""
     x, axis = (b.reshape(x, [-1]), 0) if flatten else (x, axis % x.rank)
@@ -225,3 +230,20 @@ def first_of_the_largest(b: Builder, x: Value, *, axis: int, flatten: bool) -> V
     falling = b.cast(b.subtract(size, positions(b, size)), "float32")
     scores = b.multiply(is_largest, b.reshape(falling, [-1, *[1] * (x.rank - axis - 1)]))
     return b.again(x=scores, axis=axis, flatten=False)
+
+
+def _may_normalise_inner_axis(op: OpView) -> bool:
+    """The optimiser folds a transpose on each side of the op into its axis."""
+    maker = op.context.made_by.get(op.input("x"))
+    return op.attr("axis") not in (-1, op.input("x").rank - 1) or (maker is not None and "transpose" in maker.type)
+
+
+@rewrite(when=_may_normalise_inner_axis)
+def softmax_of_last_axis(b: Builder, x: Value, *, axis: int) -> Value:
+    """The axis changes places with the last, and a copy keeps the optimiser from undoing that."""
+    if axis in (-1, x.rank - 1):
+        return b.again(x=b.assign(x))
+    order = list(range(x.rank))
+    order[axis], order[-1] = order[-1], order[axis]
+    rows = b.assign(b.transpose(x, perm=order))
+    return b.transpose(b.again(x=rows, axis=-1, like=rows), perm=order)

@@ -10,9 +10,9 @@ from .plain_functions import round_by_floor
 
 
 @stand_in("sum", when=lambda op: op.type in ("sum", "pd_op.add_n") and op.output().kind == "tensor")
-def sum_as_additions(b: Builder) -> Value:
+def sum_as_additions(b: Builder, inputs: list[Value]) -> Value:
     """The tensors are added in turn."""
-    return functools.reduce(b.add, b.op.op.operands)
+    return functools.reduce(b.add, inputs)
 
 
 @stand_in("abs")
