@@ -98,9 +98,9 @@ def _for_job(request: Request, job: Job) -> Request:
 
 def _check_rules(request: Request) -> None:
     """A mistake in a rule file is the command's, and not each model's."""
-    from migrate.checkpoints.user_file import read_rules
-
     for path in request.options.get("rules", ()):
+        from migrate.checkpoints.user_file import read_rules  # and with it the YAML parser
+
         read_rules(Path(path))
 
 

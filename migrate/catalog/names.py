@@ -1,7 +1,7 @@
 """Matches the parameters of rewrites and kernels with the slots and attributes of an op."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Collection
+from functools import cache, lru_cache
 
 
 @cache
@@ -10,10 +10,13 @@ def plain(name: str) -> str:
     return name.replace("_", "").lower()
 
 
-def match(name: str, candidates: Iterable[str]) -> str | None:
-    wanted = plain(name)
-    found = [candidate for candidate in candidates if plain(candidate) == wanted]
-    return name if name in found else found[0] if found else None
+def match(name: str, candidates: Collection[str]) -> str | None:
+    return name if name in candidates else _by_plain_name(tuple(candidates)).get(plain(name))
+
+
+@lru_cache(maxsize=4096)
+def _by_plain_name(candidates: tuple[str, ...]) -> dict[str, str]:
+    return {plain(candidate): candidate for candidate in reversed(candidates)}
 
 
 def tensor_forms(name: str) -> list[str]:

@@ -1,7 +1,9 @@
 """Finds the files of a model from whichever path the user gave."""
 
+import os
+import re
 from dataclasses import dataclass
-from fnmatch import fnmatch
+from fnmatch import translate
 from pathlib import Path
 
 from migrate.errors import ReadError
@@ -42,10 +44,9 @@ class ModelFiles:
 
     def companions(self) -> list[Path]:
         """Configuration and dictionaries that belong with the model."""
-        files = (file for file in self.program.parent.iterdir() if file not in (self.program, self.params))
-        return sorted(
-            file for file in files if any(fnmatch(file.name.lower(), glob) for glob in _COMPANIONS) and file.is_file()
-        )
+        pattern = re.compile("|".join(map(translate, _COMPANIONS)), re.IGNORECASE)
+        files = (self.program.parent / name for name in sorted(filter(pattern.match, os.listdir(self.program.parent))))
+        return [file for file in files if file not in (self.program, self.params) and file.is_file()]
 
 
 def locate(path: Path, params: Path | None = None) -> ModelFiles:
@@ -62,8 +63,8 @@ def locate(path: Path, params: Path | None = None) -> ModelFiles:
 
 
 def programs_in(folder: Path) -> list[Path]:
-    files = sorted(file for file in folder.iterdir() if file.is_file())
-    return [file for file in files if _is_program(file)]
+    names = (name for name in os.listdir(folder) if name in _FLUID_PROGRAMS or name.lower().endswith(_PROGRAM_SUFFIXES))
+    return [file for name in sorted(names) if (file := folder / name).is_file() and _is_program(file)]
 
 
 def _is_program(file: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from functools import lru_cache
 
 from migrate.formats.pir_codec import Json, encode_attribute, encode_name, encode_type
 from migrate.graph import Block, Model, Op, Value, Vector, is_float
@@ -84,6 +85,10 @@ def _flags(results: list[list[Value]], persistable: bool = False) -> list[Json]:
     if not results:
         return []
     stops = [all(value.stop_gradient or not is_float(value.dtype) for value in values) for values in results]
-    flags = {"persistable": [True]} if persistable else {}
-    flags["stop_gradient"] = stops
+    return _encoded_flags(tuple(stops), persistable)
+
+
+@lru_cache(maxsize=256)
+def _encoded_flags(stops: tuple[bool, ...], persistable: bool) -> list[Json]:
+    flags = {"persistable": (True,), "stop_gradient": stops} if persistable else {"stop_gradient": stops}
     return [{"AT": encode_attribute("bool[]", items), "N": name} for name, items in flags.items()]

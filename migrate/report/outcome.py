@@ -46,17 +46,15 @@ def _changes(outcome: Outcome, places: dict[Op, str]) -> list[Change]:
         by_rule: dict[Rule, dict[str, None]] = {}
         for rule, detail in steps:
             is_rewrite = not detail or detail in REWRITES
-            by_rule.setdefault(rule, {})[_becomes(op, outcome, replacements) if is_rewrite else short_name(detail)] = (
-                None
-            )
+            said = _becomes(op, outcome, replacements) if is_rewrite else short_name(detail)
+            by_rule.setdefault(rule, {})[said] = None
         for rule, details in by_rule.items():
             if (change := changes.get(rule.id)) is None:
                 change = changes[rule.id] = Change(rule.id, rule.kind, rule.why, rule.since and str(rule.since), [])
                 if outcome.result is not None and rule.kind != "signature":
                     change.example = example_of(op, replacements[op], place, used, " ".join(details))
-            if (
-                edit := edits.get(key := (rule.id, op.type, *details, found.status, found.note, found.devices))
-            ) is None:
+            key = rule.id, op.type, *details, found.status, found.note, found.devices
+            if (edit := edits.get(key)) is None:
                 edit = edits[key] = Edit(op.type, list(details), [], found.status, found.note, list(found.devices))
                 change.edits.append(edit)
             edit.places.append(place)

@@ -92,17 +92,16 @@ class OpView:
         return next((slot for slot in self.output_slots if self.op.outputs.get(slot)), "")
 
     def unread(self) -> list[str]:
-        releases = (self.release, self.context.writer)
+        releases = {self.release, self.context.writer}
         return sorted({name for release in releases for name in attributes.unread(self.op, release, self.read)})
 
     def find(self, name: str, among: dict[str, Any], part: str, row_names: bool = False) -> str | None:
         """The op's own spelling of a name from either dialect."""
-        if name in among:
-            return name
-        twins = self._twins(name, part, to_pir=row_names or None)
-        return next((found for other in (name, *twins) if (found := match(other, among))), None)
+        if found := match(name, among):
+            return found
+        return next((match(twin, among) for twin in self._twins(name, part, to_pir=row_names)), None)
 
-    def _twins(self, name: str, part: str, to_pir: bool | None = None) -> list[str]:
+    def _twins(self, name: str, part: str, to_pir: bool = False) -> list[str]:
         row = rows().get(self.type)
         pairs: dict[str, str] = getattr(row, part, {})
         if to_pir or self.op.dialect != DESC:

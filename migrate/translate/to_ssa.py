@@ -5,6 +5,7 @@ changes, as far as anything reads them. Then each write can simply start a new v
 """
 
 from collections import ChainMap
+from collections.abc import MutableMapping
 from typing import Any
 
 from migrate.errors import Blocked
@@ -16,6 +17,8 @@ from migrate.translate.boxed_lod import with_lod_boxed
 from migrate.translate.conform import conform
 from migrate.translate.interface import INTERFACE_OPS
 
+_Current = MutableMapping[Value, Value]
+"""The present value of each variable."""
 _PASSING_ON = ("pd_op.while", "cf.yield")
 """They hand a variable on without looking at it, so it need not have been written."""
 _ON_ARRAYS = frozenset(
@@ -31,11 +34,11 @@ def to_ssa(block: Block, context: Context) -> Block:
     computing = [op for op in ops if op.type not in INTERFACE_OPS]
     # A weight that is read and then overwritten is state, which the next run has to find.
     changed = set(context.source.parameters.values()).intersection(value for op in computing for value in writes(op))
-    state = {value: value.copy() for value in read_before_written(computing) if value in changed}
+    state = {value: value.copy() for value in (changed and read_before_written(computing)) if value in changed}
     loading = [op for value in state for op in _read_at_run_time(value, context)]
     saving = [_op(context, "assign_out_", {"x": [new], "output": [old]}, new) for new, old in state.items()]
     ops = _threaded([*given, *loading, *computing, *saving, *fetches])
-    main = Block(_Renamer(context).ops(ops, ChainMap({old: value for value, old in state.items()})))
+    main = Block(_Renamer(context).ops(ops, {old: value for value, old in state.items()}))
     return with_lod_boxed(main, context)
 
 
@@ -71,6 +74,8 @@ def _is_in_test_mode(op: Op) -> bool:
 
 
 def _threaded(ops: list[Op]) -> list[Op]:
+    if not any(op.blocks for op in ops):
+        return ops
     live: set[Value] = set()
     backwards = []
     for op in reversed(ops):
@@ -103,25 +108,25 @@ class _Renamer:
         self.context = context
         self.defined: set[Value] = set()
 
-    def ops(self, ops: list[Op], current: ChainMap[Value, Value]) -> list[Op]:
+    def ops(self, ops: list[Op], current: _Current) -> list[Op]:
         renamed: list[Op] = []
         for op in ops:
             new = op.copy()
             new.origin = op.origin
             for slot, values in op.inputs.items():
                 new.inputs[slot] = type(values)([self.read(value, op, current, renamed) for value in values])
-            new.blocks = [self.block(block, current.new_child()) for block in op.blocks]
+            new.blocks = [self.block(block, ChainMap({}, current)) for block in op.blocks]
             for slot, values in op.outputs.items():
                 new.outputs[slot] = type(values)([self.write(value, new, current) for value in values])
             renamed.append(new)
         return renamed
 
-    def block(self, block: Block, current: ChainMap[Value, Value]) -> Block:
+    def block(self, block: Block, current: _Current) -> Block:
         arguments = [value.copy(persistable=False) for value in block.arguments]
         current.update(zip(block.arguments, arguments))
         return Block(self.ops(block.ops, current), arguments)
 
-    def read(self, variable: Value, reader: Op, current: ChainMap[Value, Value], before: list[Op]) -> Value:
+    def read(self, variable: Value, reader: Op, current: _Current, before: list[Op]) -> Value:
         """The variable's present value. Any op that it takes to have one is added to `before`."""
         value = current.get(variable)
         attrs: dict[str, Any] = {"dtype": variable.dtype}
@@ -145,7 +150,7 @@ class _Renamer:
         current[variable] = made.results[0]
         return current[variable]
 
-    def write(self, variable: Value, writer: Op, current: ChainMap[Value, Value]) -> Value:
+    def write(self, variable: Value, writer: Op, current: _Current) -> Value:
         value = variable
         if variable in self.defined or (variable.persistable and writer.type != "builtin.parameter"):
             value = value.copy(persistable=False)
