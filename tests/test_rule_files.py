@@ -109,8 +109,7 @@ def test_with_since_a_wrong_rule_is_applied_and_caught(type, name, value, format
 
 
 def test_the_built_in_file_means_the_same_under_the_strict_reader():
-    files = sorted(data.folder("versions").glob("op_version*.yaml"))
-    assert repr([checkpoint for file in files for checkpoint in read_rules(file)]) == repr(built_in_checkpoints())
+    assert repr(read_rules(data.folder("versions") / "op_version.yaml")) == repr(built_in_checkpoints())
 
 
 def test_a_damaged_cache_of_the_built_in_rules_is_ignored(tmp_path, monkeypatch):

@@ -350,14 +350,10 @@
 
 - op: conv2d
   version:
-    - checkpoint: A bias or a residual that was fused into it for oneDNN now needs an op of its own.
+    - checkpoint: A bias, a residual or an activation that was fused into it for oneDNN now needs an op of its own.
       since: "2.5"
       action:
         - rewrite: unfuse_convolution
-    - checkpoint: The oneDNN kernel still applied a fused activation, which PIR has no place for.
-      since: "3.0"
-      action:
-        - rewrite: no_fused_activation
 
 - op: [conv2d_transpose, conv3d_transpose, depthwise_conv2d_transpose]
   version:
@@ -619,6 +615,14 @@
       action:
         - back: fill_with_tensor
 
+- op: fill_any_like
+  version:
+    - checkpoint: An infinite value was out of range, and is now accepted.
+      since: "2.6"
+      evidence: An upper bound. 2.6.2 accepts it, and 1.8.5 does not.
+      action:
+        - back: fill_with_non_finite
+
 - op: fill_constant
   version:
     - checkpoint: The result can now be placed on any device.
@@ -687,6 +691,21 @@
       action:
         - back: gather_one_row
 
+- op: gather
+  version:
+    - checkpoint: A negative axis reached outside the shape, and now counts from the end.
+      since: "3.0"
+      action:
+        - back: axis_from_the_start
+
+- op: [gather, index_select, index_add, scatter]
+  version:
+    - checkpoint: A negative index was an error, and now counts from the end.
+      id: negative-indices
+      since: "3.0"
+      action:
+        - back: rows_from_the_start
+
 - op: gather_nd
   version:
     - checkpoint: The index can now be a single row of coordinates.
@@ -701,6 +720,14 @@
       since: "2.5"
       action:
         - back: gather_one_element
+
+- op: [gather_nd, scatter_nd_add]
+  version:
+    - checkpoint: A negative index was an error, and now counts from the end.
+      id: negative-indices
+      since: "3.0"
+      action:
+        - back: coordinates_from_the_start
 
 - op: generate_proposals
   version:
@@ -750,6 +777,14 @@
       since: "2.2"
       action:
         - back: group_norm_of_image
+
+- op: group_norm
+  version:
+    - checkpoint: It no longer reads part of a tensor as an image, or makes groups of unequal size.
+      since: "2.0"
+      evidence: A lower bound, so that only what is known to be affected is refused.
+      action:
+        - rewrite: group_norm_of_irregular_input
 
 - op: hard_shrink
   version:
@@ -860,6 +895,13 @@
       action:
         - rewrite: linspace_of_own_type
           back: linspace_by_casts
+
+- op: linspace
+  version:
+    - checkpoint: The number of points can now be an int64.
+      since: "3.0"
+      action:
+        - back: count_as_int32
 
 - op: [logical_and, logical_or, logical_xor, logical_not]
   version:
@@ -1314,6 +1356,14 @@
         - rewrite: slice_keeps_one_axis
           back: slice_drops_the_last_axis
 
+- op: slice
+  version:
+    - checkpoint: It can now take no elements.
+      since: "2.0"
+      evidence: A lower bound, so that only what is known to fail is refused.
+      action:
+        - back: refuse_empty_slice
+
 - op: softmax_with_cross_entropy
   version:
     - checkpoint: The input may already be probabilities.
@@ -1341,6 +1391,14 @@
       since: "2.5"
       action:
         - back: reshape_to_declared
+
+- op: squeeze2
+  version:
+    - checkpoint: An axis that is longer than 1 was an error, and is now left alone.
+      since: "2.6"
+      evidence: An upper bound. 2.6.2 accepts it, and 1.8.5 does not.
+      action:
+        - back: squeeze_only_ones
 
 - op: stack
   version:

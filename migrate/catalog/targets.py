@@ -76,8 +76,7 @@ def _op_types(names: str, facts: dict[str, Any]) -> list[str]:
 
 @cache
 def _release_quirks() -> list[Quirk]:
-    files = sorted(data.folder("versions").glob("quirks*.yaml"))
-    return [Quirk(**entry) for file in files for entry in data.versions(file.stem)]
+    return [Quirk(**entry) for entry in data.versions("quirks")]
 
 
 @cache

@@ -34,8 +34,7 @@ class Mistake(Exception):
 
 @cache
 def built_in_checkpoints() -> list[Checkpoint]:
-    files = sorted(data.folder("versions").glob("op_version*.yaml"))
-    return [checkpoint for file in files for checkpoint in checkpoints_in(data.versions(file.stem))]
+    return checkpoints_in(data.versions("op_version"))
 
 
 def checkpoints_in(document: Any) -> list[Checkpoint]:

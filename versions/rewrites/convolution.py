@@ -40,13 +40,6 @@ def unfuse_convolution(
     return _activated(b, out, fuse_activation, fuse_alpha) if fuse_activation else out
 
 
-@rewrite(when=lambda op: op.attr("fuse_activation") and op.attr("use_mkldnn"))
-def no_fused_activation(b: Builder, *, fuse_activation: str) -> Value:
-    raise Blocked(
-        f"{fuse_activation} is fused into it, outside the op's definition", "Export the model without oneDNN passes."
-    )
-
-
 def _activated(b: Builder, x: Value, activation: str, alpha: float) -> Value:
     if activation in ("relu", "leaky_relu"):
         return b.leaky_relu(x, alpha) if alpha else b.relu(x)
@@ -79,13 +72,3 @@ def without_output_padding(
 def deformable_conv_without_mask(b: Builder, input: Value, offset: Value, filter: Value) -> Value:
     """PIR has one deformable convolution, whose mask is optional."""
     return b.deformable_conv(input, offset, filter, **{name: b.op.attr(name) for name in b.op.signature.attrs})
-
-
-def _may_be_fused(op: OpView) -> bool:
-    x = op.input("x")
-    return x.dtype == "float32" and x.rank > 1 and x not in op.context.source.inputs.values()
-
-
-@rewrite(when=_may_be_fused)
-def leaky_relu_as_prelu(b: Builder, x: Value, *, negative_slope: float) -> Value:
-    return b.prelu(x, b.full([1], negative_slope, x.dtype), data_format="NCHW", mode="all")

@@ -98,6 +98,11 @@ def fill_with_non_finite(b: Builder, x: Value, *, value: float) -> Value:
     return b.full(shape_of(b, x), value, b.op.dtype() or x.dtype)
 
 
+@rewrite(when=lambda op: op.has("Num") and op.input("Num").dtype != "int32", keeps_gradient=True)
+def count_as_int32(b: Builder, num: Value) -> Value:
+    return b.again(Num=b.cast(num, "int32"))
+
+
 @stand_in("range_v2")
 @translation("pd_op.range_v2")
 def closed_range(b: Builder, *, start: Number, end: Number, step: Number) -> Value:

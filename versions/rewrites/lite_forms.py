@@ -66,7 +66,9 @@ def cast_before_reducing(b: Builder, x: Value) -> Value:
 
 
 def _short_lists(op: OpView) -> list[str]:
-    return [name for name in ("infer_flags", "starts", "ends") if len(op.op.attrs.get(name, ())) != len(op.attr("axes"))]
+    return [
+        name for name in ("infer_flags", "starts", "ends") if len(op.op.attrs.get(name, ())) != len(op.attr("axes"))
+    ]
 
 
 @rewrite(when=_short_lists)

@@ -62,7 +62,9 @@ def argmin_as_argmax(b: Builder, x: Value, *, axis: Number, keepdims: bool, flat
 
 
 def _writes_each_row_once(op: OpView) -> bool:
-    return not op.attr("overwrite") or any(name in (op.op.origin or op.op).type for name in ("set_value", "rnn", "lstm"))
+    return not op.attr("overwrite") or any(
+        name in (op.op.origin or op.op).type for name in ("set_value", "rnn", "lstm")
+    )
 
 
 @stand_in("scatter", when=_writes_each_row_once, ignoring="overwrite")

@@ -15,14 +15,18 @@ def _uses_running_statistics(op: OpView) -> bool:
     when=_uses_running_statistics,
     ignoring="momentum use_sync_bn is_test use_global_stats trainable_statistics",
 )
-def plain_batch_norm(b: Builder, x: Value, *, epsilon: float, activation: str = "", alpha: float = 0.0) -> Value:
+def plain_batch_norm(
+    b: Builder, x: Value, *, epsilon: float, activation: str = "", alpha: float = 0.0
+) -> dict[str, Value]:
     """With running statistics, it is a plain batch norm, and then its activation if it has one."""
     vectors = [b.op.input(slot) for slot in ("Mean", "Variance", "Scale", "Bias")]
     layout = b.op.attr("data_layout") or b.op.attr("data_format")
     y, *_ = b.batch_norm(x, *vectors, is_test=True, epsilon=epsilon, data_format=layout, like=(x, *vectors))
     if activation == "elu":
-        return b.add(b.relu(y), b.minimum(b.scale(b.exp(y), alpha, -alpha), 0.0))
-    return b.maximum(y, b.scale(y, alpha)) if activation == "leaky_relu" else y
+        y = b.add(b.relu(y), b.minimum(b.scale(b.exp(y), alpha, -alpha), 0.0))
+    elif activation == "leaky_relu":
+        y = b.maximum(y, b.scale(y, alpha))
+    return {"Y" if "Y" in b.op.op.outputs else "out": y}
 
 
 @rewrite(when=lambda op: not op.has("Scale") or not op.has("Bias"))

@@ -4,23 +4,6 @@ from migrate.rewriting import Builder, Ints, Number, OpView, Value, rewrite
 from migrate.rewriting.sizes import entries, minus
 from migrate.rewriting.spans import dropped_axes, spans_of, without_dropped_axes
 
-_ARITHMETIC = ("add", "subtract", "multiply", "divide", "matmul")
-_FUSED_INTO = {"unsqueeze": ("multiply", "transpose"), "reshape": ("transpose",), "transpose": ("squeeze",)}
-"""The ops before it that each is merged into. For an activation or a `scale` those are the arithmetic ones."""
-
-
-def _would_be_fused(op: OpView) -> bool:
-    x, name = op.input("x"), op.type.removeprefix("pd_op.")
-    producer = op.context.made_by.get(x)
-    if producer is None or x.dtype in ("float32", "bfloat16") or (name == "scale" and op.attr("bias")):
-        return False
-    return producer.type.removeprefix("pd_op.") in _FUSED_INTO.get(name, _ARITHMETIC)
-
-
-@rewrite(when=_would_be_fused)
-def apart_from_its_producer(b: Builder, x: Value) -> Value:
-    return b.again(x=b.assign(x))
-
 
 def _trips_onednn_slice(op: OpView) -> bool:
     x, starts, ends = op.input("input"), op.dynamic("starts"), op.dynamic("ends")

@@ -1,6 +1,6 @@
 """Padding ops that a target lacks."""
 
-from migrate.rewriting import Blocked, Builder, Ints, Value, stand_in
+from migrate.rewriting import Blocked, Builder, Ints, Value, rewrite, stand_in, tensor
 from migrate.rewriting.sizes import FAR, as_tensor, entries
 
 from .images import extended, is_channels_last, padded, resized, spatial_axes
@@ -61,3 +61,8 @@ def _with_borders(b: Builder, x: Value, axis: int, before: int, after: int, mode
     layer = resized(x, [axis], [1])
     layers = {at: b.slice(x, [at], [at + 1 or FAR], axes=[axis], like=layer) for at in sorted({*leading, *trailing})}
     return b.concat([*map(layers.get, leading), x, *map(layers.get, trailing)], axis) if layers else x
+
+
+@rewrite(when=lambda op: op.input("x").dtype == "float32" and op.input("x").rank not in (4, 5))
+def pad_without_onednn(b: Builder, x: Value) -> Value:
+    return b.cast(b.again(x=b.cast(x, "float64"), like=tensor("float64", *b.op.output().shape)), "float32")
