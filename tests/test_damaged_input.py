@@ -157,6 +157,6 @@ def test_damaged_bytes_give_only_our_own_errors(tmp_path_factory, reader, data):
         assert bool(outcome.blocked) != bool(outcome.written)
 
 
-@pytest.mark.parametrize("finding", sorted((Path(__file__).parent / "fuzz/findings").iterdir()), ids=lambda p: p.name)
+@pytest.mark.parametrize("finding", sorted(Path(__file__).parent.glob("fuzz/findings/*")), ids=lambda p: p.name)
 def test_what_fuzzing_found_stays_fixed(finding):
     READERS[finding.name.split("-")[0]](finding.read_bytes())

@@ -12,10 +12,10 @@
 
 - op: adadelta
   version:
-    - checkpoint: The update is now multiplied by a learning rate, which used to be ignored.
+    - checkpoint: The step is now multiplied by a learning rate, and comes from the average before its update.
       since: "2.5"
       action:
-        - rewrite: adadelta_at_rate_one
+        - rewrite: adadelta_without_rate
 
 - op: [adadelta, adagrad, adamax, rmsprop]
   version:

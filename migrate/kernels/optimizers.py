@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from migrate.graph import Op
 from migrate.kernels import Array, kernel
 from migrate.kernels.domains import between, positive
 
@@ -35,6 +36,7 @@ def adagrad(
 )
 def adadelta(
     xp: Any,
+    op: Op,
     param: Array,
     grad: Array,
     avg_squared_grad: Array,
@@ -45,8 +47,13 @@ def adadelta(
 ) -> tuple[Array, Array, Array]:
     squared_grad = rho * avg_squared_grad + (1 - rho) * grad * grad
     update = -xp.sqrt((avg_squared_update + epsilon) / (squared_grad + epsilon)) * grad
-    step = update if learning_rate is None else learning_rate * update
-    return param + step, squared_grad, rho * avg_squared_update + (1 - rho) * update * update
+    squared_update = rho * avg_squared_update + (1 - rho) * update * update
+    if learning_rate is not None:
+        update = learning_rate * update
+    elif op.outputs["AvgSquaredUpdateOut"] == op.inputs["AvgSquaredUpdate"]:
+        # Before it had a rate, it worked the update out once more, by when that average had been overwritten.
+        update = -xp.sqrt((squared_update + epsilon) / (squared_grad + epsilon)) * grad
+    return param + update, squared_grad, squared_update
 
 
 @kernel("adamax -> ParamOut, MomentOut, InfNormOut", domain={"inf_norm": positive, "beta1_pow": between(0.1, 0.9)})

@@ -144,7 +144,7 @@ def max_pool_with_index(
     ceil_mode: bool = False,
 ) -> tuple[Array, Array]:
     sizes, modes = x.shape[2:], {"ceil_mode": ceil_mode, "global_pooling": global_pooling, "adaptive": adaptive}
-    return _max_with_index(xp, x, _cut(_windows(sizes, ksize, strides, paddings, **modes), sizes))
+    return _max_with_index(xp, x, _cut(_windows(sizes, ksize, strides, paddings, "EXPLICIT", **modes), sizes))
 
 
 @kernel(

@@ -96,7 +96,7 @@ class Binding:
             elif from_attribute and (found := op.attrs.get(attr or "", default)) is not None:
                 arguments[name] = from_attribute(found)
             else:
-                arguments[name] = supplied.get(annotation, default)
+                arguments[name] = op if annotation is Op else supplied.get(annotation, default)
         return arguments
 
 

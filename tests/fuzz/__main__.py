@@ -20,6 +20,7 @@ with tempfile.TemporaryDirectory() as corpus:
     for number, seed in enumerate(seeds(name)):
         Path(corpus, str(number)).write_bytes(seed)
     limits = [f"-max_total_time={seconds}", "-rss_limit_mb=1024", "-malloc_limit_mb=1024", "-timeout=20"]
-    findings = f"-artifact_prefix={Path(__file__).parent}/findings/{name}-"
-    atheris.Setup([sys.argv[0], corpus, findings, *limits], READERS[name])
+    findings = Path(__file__).with_name("findings")
+    findings.mkdir(exist_ok=True)
+    atheris.Setup([sys.argv[0], corpus, f"-artifact_prefix={findings}/{name}-", *limits], READERS[name])
     atheris.Fuzz()

@@ -41,7 +41,7 @@ def crop_to_output_size(b: Builder, *, output_size: Ints, strides: list[int], da
     """The largest result that the strides allow is cut to size."""
     axes = list(spatial_axes(b.op.output(), data_format))
     like = resized(b.op.output(), axes, [-1] * len(axes))
-    no_size = [] if "." in b.op.type else None
+    no_size: list[int] | None = [] if "." in b.op.type else None
     largest = b.again(output_size=no_size, output_padding=[stride - 1 for stride in strides], like=like)
     return b.slice(largest, [0] * len(axes), entries(b, output_size), axes=axes, like=b.op.output())
 

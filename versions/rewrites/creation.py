@@ -145,6 +145,7 @@ def _is_at(b: Builder, x: Value, count: int | Value) -> Value:
 
 @rewrite(when=lambda op: op.has("num_rows") or op.has("num_columns"))
 def eye_by_comparison(b: Builder, *, num_rows: Number, num_columns: Number) -> Value:
+    """It compares the number of each row with that of each column."""
     rows, columns = entries(b, [num_rows, num_rows if num_columns == -1 else num_columns])  # type: ignore[list-item]
     return b.cast(_is_at(b, positions(b, rows), columns), b.op.dtype() or "float32")
 

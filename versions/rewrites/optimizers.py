@@ -4,8 +4,15 @@ from migrate.rewriting import Builder, OpView, Value, rewrite, tensor
 
 
 @rewrite(when=lambda op: not op.has("LearningRate"), by_form=True)
-def adadelta_at_rate_one(b: Builder, param: Value) -> Value:
-    return b.again(LearningRate=b.full([1], 1.0, param.dtype))
+def adadelta_without_rate(b: Builder, param: Value, grad: Value, *, epsilon: float) -> Value:
+    """In place, as optimizers run it, the step came from the averages after their update."""
+    if b.op.outputs("AvgSquaredUpdateOut") != b.op.inputs("AvgSquaredUpdate"):
+        return b.again(LearningRate=b.full([1], 1.0, param.dtype))
+    unmoved = b.again(LearningRate=b.full([1], 0.0, param.dtype))
+    assert b.repeated
+    updates, grads = (b.repeated.outputs[f"AvgSquared{name}Out"][0] for name in ("Update", "Grad"))
+    ratio = b.divide(b.scale(updates, bias=epsilon), b.scale(grads, bias=epsilon))
+    return b.subtract(unmoved, b.multiply(b.sqrt(ratio), grad))
 
 
 @rewrite(when=lambda op: not op.outputs("Beta1PowOut"), by_form=True)

@@ -16,10 +16,12 @@ def _per_channel(b: Builder, vector: Value, x: Value) -> Value:
 
 def _widened(b: Builder, x: Value, axis: int, before: int, after: int, value: Number = 0.0) -> Value:
     def border(size: int) -> list[Value]:
-        sizes = [size if at == axis else b.dim(x, at) for at in range(x.rank)] if size else []
-        if sizes and isinstance(value, Value):
+        if not size:
+            return []
+        sizes = [size if at == axis else b.dim(x, at) for at in range(x.rank)]
+        if isinstance(value, Value):
             return [b.add(b.full(sizes, 0, x.dtype), b.cast(value, x.dtype))]
-        return [b.full(sizes, value, x.dtype)] if sizes else []
+        return [b.full(sizes, value, x.dtype)]
 
     return b.concat([*border(before), x, *border(after)], axis) if before or after else x
 
@@ -28,7 +30,7 @@ def _widened(b: Builder, x: Value, axis: int, before: int, after: int, value: Nu
 def pad_by_joining(b: Builder, x: Value, *, paddings: list[int], pad_value: Number) -> Value:
     """The tensor is joined with its borders, axis by axis."""
     for axis in range(x.rank):
-        x = _widened(b, x, axis, *paddings[2 * axis : 2 * axis + 2], value=pad_value)
+        x = _widened(b, x, axis, paddings[2 * axis], paddings[2 * axis + 1], pad_value)
     return x
 
 
@@ -112,7 +114,7 @@ def sample_along_rows(b: Builder, x: Value, index: Value) -> Value:
 @stand_in("sequence_mask")
 def mask_by_comparison(b: Builder, x: Value, *, maxlen: Number) -> Value:
     """It compares each position with the length."""
-    (count,) = entries(b, [maxlen])
+    (count,) = entries(b, [maxlen if isinstance(maxlen, Value) else int(maxlen)])
     if isinstance(count, int) and count < 0:
         count = b.max(b.reshape(x, [-1]), [0], keepdim=True)
     is_inside = b.less_than(b.cast(positions(b, count), x.dtype), b.unsqueeze(x, [x.rank]))
