@@ -618,8 +618,7 @@
 - op: fill_any_like
   version:
     - checkpoint: An infinite value was out of range, and is now accepted.
-      since: "2.6"
-      evidence: An upper bound. 2.6.2 accepts it, and 1.8.5 does not.
+      since: "2.3"
       action:
         - back: fill_with_non_finite
 
@@ -1358,9 +1357,8 @@
 
 - op: slice
   version:
-    - checkpoint: It can now take no elements.
-      since: "2.0"
-      evidence: A lower bound, so that only what is known to fail is refused.
+    - checkpoint: It can now take no elements. That was an error, and in 2.3 and 2.4 gave shape [0].
+      since: "2.5"
       action:
         - back: refuse_empty_slice
 
@@ -1395,9 +1393,9 @@
 - op: squeeze2
   version:
     - checkpoint: An axis that is longer than 1 was an error, and is now left alone.
-      since: "2.6"
-      evidence: An upper bound. 2.6.2 accepts it, and 1.8.5 does not.
+      since: "2.0"
       action:
+        - back: squeeze_by_reshaping
         - back: squeeze_only_ones
 
 - op: stack

@@ -92,6 +92,18 @@
   targets: ["2.3"]
   why: The op rounds its value to float32, whatever the dtype.
 
+- id: onednn-pool-is-not-adaptive
+  op: [pool2d]
+  targets: ["1.8"]
+  why: Its oneDNN kernel takes the size of an adaptive result for a window.
+  rewrite: pool_without_onednn
+
+- id: fusion-depends-on-build
+  op: [conv2d, depthwise_conv2d]
+  targets: ["1.8", "2.0", "2.1", "2.2", "2.3", "2.4"]
+  why: What oneDNN passes fused into a convolution is computed only by builds that have oneDNN.
+  rewrite: unfuse_convolution
+
 # --- Types that older releases have no kernel for
 
 - id: functions-of-integers

@@ -153,6 +153,10 @@ quirks:
     why: It misreads what oneDNN passes fused into the op.
     rewrite: unfuse_convolution
 
+  - id: lite-computed-filter
+    op: batch_norm scale
+    why: It folds the op into the filter of the convolution before it, and so loses it if that filter is computed.
+    rewrite: apart_from_computed_filter
   - id: lite-batch-statistics
     op: batch_norm
     why: It always uses the stored statistics.

@@ -92,29 +92,10 @@ def is_read_only_by(name: str, value: Value, op: OpView) -> bool:
     return bool(readers) and all(name in other.type and other.operands[0] is value for other in readers)
 
 
-def _reaches_caller(value: Value, op: OpView) -> bool:
+def reaches_caller(value: Value, op: OpView) -> bool:
     readers = _readers(value, op)
     return any(
         "fetch" in other.type
-        or (_is_copy(other) and other.results[0] is not value and _reaches_caller(other.results[0], op))
+        or (_is_copy(other) and other.results[0] is not value and reaches_caller(other.results[0], op))
         for other in readers
     )
-
-
-def _may_keep_an_axis(op: OpView) -> bool:
-    """Any op that reads the result was built for the declared rank. The caller may count on another."""
-    x, axes, origin = op.input("x"), op.attr("axes", op.attr("axis")), op.op.origin or op.op
-    is_dynamic = -1 in ([x.shape[axis] for axis in axes] if axes and x.rank else x.shape)
-    return (
-        is_dynamic
-        and "squeeze" in origin.type
-        and "unsq" not in origin.type
-        and any(_reaches_caller(value, op) for value in origin.results)
-    )
-
-
-@rewrite(when=_may_keep_an_axis)
-def assume_squeezed_size(b: Builder) -> Value:
-    """The op stays if the user vouches for the sizes."""
-    b.concede("squeezed-size", f"Paddle keeps an axis whose size turns out not to be 1, and {b.target.title} cannot")
-    return b.again()

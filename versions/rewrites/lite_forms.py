@@ -249,3 +249,16 @@ def softmax_of_last_axis(b: Builder, x: Value, *, axis: int) -> Value:
     order[axis], order[-1] = order[-1], order[axis]
     rows = b.assign(b.transpose(x, perm=order))
     return b.transpose(b.again(x=rows, axis=-1, like=rows), perm=order)
+
+
+def _follows_computed_filter(op: OpView) -> bool:
+    maker = op.context.made_by.get(op.input("x"))
+    if maker and maker.type == "elementwise_add":  # a bias, which is folded in first
+        maker = op.context.made_by.get(maker.input("X"))
+    return maker is not None and "conv2d" in maker.type and not maker.input("Filter").persistable
+
+
+@rewrite(when=_follows_computed_filter)
+def apart_from_computed_filter(b: Builder, x: Value) -> Value:
+    """A copy stands between the two."""
+    return b.again(x=b.assign(x))

@@ -220,3 +220,8 @@ def unpooled_size_from_window(b: Builder, x: Value, *, output_size: Ints) -> Val
     if any(not isinstance(size, int) or size < 1 for size in sizes):
         raise Blocked(f"its output size is computed at run time, which {b.target.title} cannot express")
     return b.again(output_size=None, ksize=sizes, strides=[0, 0], paddings=[0, 0])
+
+
+@rewrite(when=lambda op: op.attr("adaptive") and op.attr("use_mkldnn"), keeps_gradient=True)
+def pool_without_onednn(b: Builder) -> Value:
+    return b.again(use_mkldnn=False)

@@ -30,16 +30,6 @@ def squeeze_v1(b: Builder, x: Value, *, axes: list[int]) -> Value:
     return b.squeeze(x, axes, like=b.op.output())
 
 
-def _longer_axes(op: OpView) -> list[int]:
-    return [axis for axis in op.attr("axes", ()) if op.input("X").rank and op.input("X").shape[axis] > 1]
-
-
-@rewrite(when=_longer_axes)
-def squeeze_only_ones(b: Builder, x: Value, *, axes: list[int]) -> Value:
-    ones = [axis for axis in axes if axis not in _longer_axes(b.op)]
-    return b.again(axes=ones) if ones else x
-
-
 @stand_in("unsqueeze")
 def unsqueeze_v1(b: Builder, x: Value, *, axes: Ints) -> Value:
     """`unsqueeze2` computes the same."""
