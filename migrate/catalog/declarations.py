@@ -1,6 +1,6 @@
 """Results whose types Paddle declares wrongly. Its executors never look, but rewrites and PIR rely on them."""
 
-from migrate.graph import PIR, Model, Op, Value
+from migrate.graph import DTYPE_NAMES, PIR, Model, Op, Value, is_integer
 
 _UNKNOWN_ROWS = {
     "Out": "multiclass_nms multiclass_nms2 matrix_nms locality_aware_nms retinanet_detection_output",
@@ -21,6 +21,8 @@ _TRUE_DTYPES = {
     "distribute_fpn_proposals": {"MultiLevelRoIsNum": "int32"},
     "pd_op.generate_proposals": {"rpn_rois_num": "int32"},
     "pd_op.collect_fpn_proposals": {"rois_num": "int32"},
+    "accuracy": {"Correct": "int32", "Total": "int32"},
+    "auc": {"AUC": "float64"},
     "kthvalue": {"Indices": "int64"},
     "sampling_id": {"Out": "int64"},
     **{f"max_pool{rank}d_with_index": {"Mask": "int32"} for rank in (2, 3)},
@@ -29,16 +31,20 @@ _TRUE_DTYPES = {
 }
 _MAY_GIVE_SCALARS = ("all", "any", "equal_all", "kthvalue", "reduce_all", "reduce_any")
 _OPS = {*_TRUE_DTYPES, *" ".join(_UNKNOWN_ROWS.values()).split()}
+_DTYPE_ATTRIBUTES = {"cast": "out_dtype", "linspace": "dtype", "logspace": "dtype"}
+_FLOATS_FROM_INTEGERS = frozenset({"exp", "expm1", "log", "log10", "log1p", "log2"})
 
 
 def correct_declarations(model: Model) -> None:
     """Corrects those results in place, and the values further on that inherited the mistake."""
     ops = list(model.walk())
-    first = next((position for position, op in enumerate(ops) if op.type in _OPS), len(ops))
+    first = next((position for position, op in enumerate(ops) if op.type in _OPS or _other_dtype(op)), len(ops))
     guessed_rows: dict[Value, int] = {}
     false_dtypes: dict[Value, str] = {}
     for op in ops[first:]:
         _inherit(op, guessed_rows, false_dtypes)
+        if dtype := _other_dtype(op):
+            false_dtypes[op.results[0]], op.results[0].dtype = op.results[0].dtype, dtype
         for slot, values in op.outputs.items() if op.type in _OPS else ():
             for value in values:
                 if op.type in _UNKNOWN_ROWS.get(slot, "").split() and value.rank and value.shape[0] > 0:
@@ -53,6 +59,17 @@ def correct_declarations(model: Model) -> None:
             op.stored = None  # a json is written with the true dtype
             for value in op.results:
                 value.stored = None
+
+
+def _other_dtype(op: Op) -> str | None:
+    """The dtype that follows from the op's own arguments, if its one result is declared with another."""
+    if op.type in _DTYPE_ATTRIBUTES:
+        dtype = DTYPE_NAMES.get(op.attrs.get(_DTYPE_ATTRIBUTES[op.type], -1))
+    elif op.type in _FLOATS_FROM_INTEGERS:
+        dtype = "float32" if any(is_integer(value.dtype) for value in op.results) else None
+    else:
+        return None
+    return dtype if any(value.dtype != dtype for value in op.results) else None
 
 
 def _inherit(op: Op, guessed_rows: dict[Value, int], false_dtypes: dict[Value, str]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from migrate.kernels import Array, Ragged, kernel
+from migrate.kernels import Array, NoKernel, Ragged, kernel
 from migrate.kernels import box_domains as domains
 from migrate.kernels.box_geometry import by_image, image_of_each, round_away
 from migrate.kernels.domains import Draw
@@ -12,6 +12,7 @@ from migrate.kernels.replaceable import replaceable
 AxisWeights = Callable[[Array, Array, int, int], Array]
 """From the RoIs' ends on one axis, and its numbers of bins and cells: the weights, [RoIs, bins, cells]."""
 
+_MOST_SAMPLES = 10_000
 _counts = domains.counts_of("rois", lambda draw: len(draw["x"]))
 
 
@@ -69,7 +70,10 @@ def aligned_bins(
         step = (size / bins)[:, None, None]
         count = xp.full_like(step, samples) if samples > 0 else xp.ceil(step)
         total = xp.zeros((len(start), bins, cells), size.dtype)
-        for sample in range(int(count.max().item()) if len(start) else 0):
+        most = int(count.max().item()) if len(start) else 0
+        if most > _MOST_SAMPLES:
+            raise NoKernel(f"a region that needs {most} samples in each bin is too large to be tried")
+        for sample in range(most):
             at = low + (sample + 0.5) * step / xp.maximum(count, 1)
             nearness = xp.maximum(1 - xp.abs(xp.clip(at, 0, cells - 1) - xp.arange(cells, dtype=at.dtype)), 0)
             total += nearness * ((sample < count) & (at >= -1) & (at <= cells))

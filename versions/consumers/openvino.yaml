@@ -114,6 +114,21 @@ quirks:
     accepts: {sorted: [true]}
     why: It leaves the elements in another order.
 
+  - id: openvino-tie-order
+    op: top_k_v2
+    why: It puts equal elements in another order.
+    rewrite: ties_in_another_order
+
+  - id: openvino-double-size
+    op: cast
+    why: It computes float64 in 32 bits, which can move a product to the next whole number.
+    rewrite: refuse_truncated_double
+
+  - id: openvino-scaled-bools
+    op: scale
+    why: It cannot scale truth values.
+    rewrite: move_bools_as_integers
+
   - id: openvino-iou-aware
     op: yolo_box
     why: It has no IoU-aware form.
@@ -166,8 +181,8 @@ quirks:
 
   - id: openvino-wide-integer
     op: fill_constant fill_any_like fill_constant_batch_size_like assign_value
-    why: It computes int64 in 32 bits.
-    rewrite: refuse_wide_integer
+    why: It computes int64 and float64 in 32 bits, and adds integers as floats.
+    rewrite: refuse_wide_number
 
   - id: openvino-large-fill
     op: fill_constant

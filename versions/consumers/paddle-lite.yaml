@@ -199,6 +199,14 @@ quirks:
     accepts: {sorted: [true]}
     why: It always sorts.
 
+  - id: lite-tie-order
+    op: top_k top_k_v2 argsort
+    why: It puts equal elements in another order.
+    rewrite: ties_in_another_order
+  - id: lite-group-norm-rank
+    op: group_norm
+    why: It takes only images.
+    rewrite: group_norm_of_image
   - id: lite-clip
     op: clip
     accepts: {X: [float32], Min: [], Max: []}
@@ -350,8 +358,8 @@ quirks:
 
   - id: lite-oblong-yolo
     op: yolo_box
-    why: It takes every image for a square.
-    rewrite: yolo_box_over_width
+    why: It takes every grid for a square.
+    rewrite: yolo_box_on_square_grid
 
   - id: lite-overwriting-branch
     op: conditional_block

@@ -133,6 +133,26 @@ quirks:
     accepts: {sorted: [true]}
     why: It leaves the elements in another order.
 
+  - id: onnx-tie-order
+    op: topk argsort
+    why: It puts equal elements in another order.
+    rewrite: ties_in_another_order
+
+  - id: onnx-squeezed-longer-axis
+    op: squeeze
+    why: It fails on an axis that is longer than 1, which Paddle leaves alone.
+    rewrite: squeeze_only_ones
+
+  - id: onnx-repeat-axis
+    op: repeat_interleave
+    why: It fails on a negative axis.
+    rewrite: axis_from_the_start
+
+  - id: onnx-wide-constant
+    op: assign_value assign_value_
+    why: It passes a list of doubles through float32.
+    rewrite: refuse_huge_double
+
   - id: onnx-iou-aware
     op: yolo_box
     why: It has no IoU-aware form.

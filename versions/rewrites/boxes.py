@@ -3,10 +3,9 @@
 import math
 from itertools import product
 
-from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
+from migrate.rewriting import Blocked, Builder, Value, stand_in
 
 from .box_arithmetic import (
-    as_corner,
     decoded,
     part,
     positions_along,
@@ -17,45 +16,6 @@ from .box_arithmetic import (
     width_and_height,
 )
 from .lod import Sequences, count_up_to
-
-
-def _may_be_oblong(op: OpView) -> bool:
-    height, width = op.input("X").shape[2:]
-    return height != width or height < 0
-
-
-def _stretched(b: Builder, x: Value, img_size: Value, clip_bbox: bool, by_axis: int, over_axis: int) -> Value:
-    """The boxes of yolo_box, with their x coordinates scaled by the ratio of two sides of the grid."""
-    ratio = b.divide(*(b.cast(size_along(b, x, axis), x.dtype) for axis in (by_axis, over_axis)))
-    boxes = b.multiply(b.again(clip_bbox=False), b.concat([ratio, b.full([1], 1, x.dtype)] * 2, 0))
-    if not clip_bbox:
-        return boxes
-    last_pixel = b.scale(as_corner(b, b.cast(img_size, x.dtype)), 1.0, bias=-1.0)
-    return b.concat([b.relu(part(b, boxes, 0, 2)), b.minimum(part(b, boxes, 2), last_pixel)], 2)
-
-
-@rewrite(when=_may_be_oblong)
-def yolo_box_over_height(b: Builder, x: Value, img_size: Value, *, clip_bbox: bool) -> Value:
-    return _stretched(b, x, img_size, clip_bbox, by_axis=3, over_axis=2)
-
-
-@rewrite(when=_may_be_oblong)
-def yolo_box_over_width(b: Builder, x: Value, img_size: Value, *, clip_bbox: bool) -> Value:
-    return _stretched(b, x, img_size, clip_bbox, by_axis=2, over_axis=3)
-
-
-@rewrite(when=lambda op: op.attr("iou_aware") or op.attr("iou_aware_factor", 0.5) != 0.5)
-def yolo_box_with_blended_confidence(b: Builder, x: Value, *, anchors: list[int], iou_aware_factor: float) -> Value:
-    if not b.op.attr("iou_aware"):
-        return b.again(iou_aware_factor=None)
-    count = len(anchors) // 2
-    head = part(b, x, count, axis=1)
-    fields = b.reshape(head, [0, count, -1, b.dim(x, 2), b.dim(x, 3)])
-    overlap = b.pow(b.sigmoid(b.unsqueeze(part(b, x, 0, count, axis=1), [2])), iou_aware_factor)
-    blended = b.multiply(b.pow(b.sigmoid(part(b, fields, 4, 5, axis=2)), 1 - iou_aware_factor), overlap)
-    logit = b.log(b.divide(blended, b.scale(blended, -1.0, bias=1.0)))
-    fields = b.concat([part(b, fields, 0, 4, axis=2), logit, part(b, fields, 5, axis=2)], 2)
-    return b.again(X=b.reshape(fields, b.shape(head), like=head), iou_aware=False, iou_aware_factor=None)
 
 
 def _cell_grid(b: Builder, x: Value) -> Value:

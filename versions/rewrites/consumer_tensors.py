@@ -13,6 +13,8 @@ from .assigning import set_value_by_scatter
 from .consumer_flow import is_read_only_by
 
 _INT64_END = 2**63 - 1
+_FLOAT32_END = 3.4028235e38
+_EXACT_IN_FLOAT32 = 2**24
 
 
 @rewrite(when=lambda op: op.attr("dtype") == -1)
@@ -33,16 +35,46 @@ def state_value_twice(b: Builder) -> Value:
     return b.again(value=float(value), str_value=spelled(int(value) if is_integer(b.op.dtype() or "") else value))
 
 
-def _integers(op: OpView) -> list[Any]:
-    if not is_integer(op.output().dtype):
-        return []
+def _numbers(op: OpView) -> list[Any]:
     return held_values(op) if "assign" in op.type else [fill_value(op) or 0]
 
 
-@rewrite(when=lambda op: any(FAR < abs(number + 0.5) - 0.5 < _INT64_END for number in _integers(op)))
-def refuse_wide_integer(b: Builder) -> Value:
+def _integers(op: OpView) -> list[Any]:
+    return _numbers(op) if is_integer(op.output().dtype) else []
+
+
+def _holds_huge_double(op: OpView) -> bool:
+    return op.output().dtype == "float64" and any(_FLOAT32_END < abs(number) < math.inf for number in _numbers(op))
+
+
+@rewrite(when=_holds_huge_double)
+def refuse_huge_double(b: Builder) -> Value:
     """The op is refused."""
-    raise Blocked(f"its value needs more than 32 bits, and {b.target.title} computes every integer in 32")
+    raise Blocked(f"its value is beyond the range of float32, in which {b.target.title} holds it")
+
+
+def _holds_wide_number(op: OpView) -> bool:
+    """The largest int32 and int64 are exempt: they stand for the end of an axis, and take part in no arithmetic."""
+    sizes = {abs(number + 0.5) - 0.5 for number in _integers(op)} - {FAR, FAR - 1}
+    return _holds_huge_double(op) or any(_EXACT_IN_FLOAT32 < size < _INT64_END for size in sizes)
+
+
+@rewrite(when=_holds_wide_number)
+def refuse_wide_number(b: Builder) -> Value:
+    """The op is refused."""
+    raise Blocked(f"its value does not fit a float32, in which {b.target.title} computes with it")
+
+
+def _truncates_double_product(op: OpView) -> bool:
+    maker = op.context.made_by.get(op.input("x"))
+    is_product = maker is not None and maker.type == "elementwise_mul"
+    return is_product and op.input("x").dtype == "float64" and is_integer(op.output().dtype)
+
+
+@rewrite(when=_truncates_double_product)
+def refuse_truncated_double(b: Builder) -> Value:
+    """The op is refused."""
+    raise Blocked(f"it rounds down a product of doubles, which on {b.target.title} can come out one higher")
 
 
 def _loses_digits(op: OpView) -> bool:

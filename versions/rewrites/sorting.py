@@ -34,9 +34,26 @@ def top_k_of_longer_rows(b: Builder, x: Value) -> Value:
     return b.again(X=b.concat([x, lowest], x.rank - 1))
 
 
+def _concede_ties(b: Builder) -> None:
+    b.concede("tie-order", f"where several elements are equal, {b.target.title} may give the index of another")
+
+
 @rewrite(when=_may_order_ties_differently)
 def top_k_by_heap(b: Builder) -> Value:
-    b.concede("tie-order", f"where several elements are equal, {b.target.title} may give the index of another")
+    _concede_ties(b)
+    return b.again()
+
+
+def _gives_order_to_the_model(op: OpView) -> bool:
+    """Not if a rewrite emitted it, as one step of something else that does not depend on the order of ties."""
+    origin = (op.op.origin or op.op).type
+    return op.is_used("Indices") and any(name in origin for name in ("top_k", "topk", "argsort"))
+
+
+@rewrite(when=_gives_order_to_the_model)
+def ties_in_another_order(b: Builder) -> Value:
+    """The op stays if the user does not mind which of several equal elements comes first."""
+    _concede_ties(b)
     return b.again()
 
 
@@ -86,9 +103,10 @@ def stable_by_sorting_twice(b: Builder, x: Value, *, axis: int, descending: bool
 def kth_of_sorted(b: Builder, x: Value, *, k: int, axis: int, keepdim: bool) -> tuple[Value, ...]:
     """It is one element of the sorted tensor."""
     if b.op.is_used("Indices"):
-        b.concede("tie-order", f"where several elements are equal, {b.target.title} may give the index of another")
+        _concede_ties(b)
     picked = [_part(b, found, k - 1, k, axis) for found in b.argsort(x, axis=axis, descending=False, stable=False)]
-    return tuple(found if keepdim or x.rank == 1 else b.squeeze(found, [axis]) for found in picked)
+    is_one_element = x.rank == 1 and b.op.output().dims != ()
+    return tuple(found if keepdim or is_one_element else b.squeeze(found, [axis]) for found in picked)
 
 
 def _picks_from_vector(op: OpView) -> bool:

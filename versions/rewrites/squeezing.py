@@ -28,7 +28,7 @@ def assume_squeezed_size(b: Builder) -> Value:
 @rewrite(when=lambda op: any(op.input("x").shape[axis] > 1 for axis in _axes(op)))
 def squeeze_only_ones(b: Builder, x: Value) -> Value:
     ones = [axis for axis in _axes(b.op) if x.shape[axis] <= 1]
-    return b.again(axes=ones) if ones else x
+    return b.again(**{"axes" if "axes" in b.op.signature.attrs else "axis": ones}) if ones else x
 
 
 @rewrite(when=lambda op: _axes(op) and _may_keep_an_axis(op), ignoring="axes")

@@ -93,10 +93,3 @@ def exact_fill_like(b: Builder, x: Value, *, value: Number) -> Value:
     dtype = b.op.dtype() or x.dtype
     shape = b.shape(x) if -1 in x.shape else list(x.shape)
     return b.full_with_tensor(value, shape, dtype=dtype) if isinstance(value, Value) else b.full(shape, value, dtype)
-
-
-@translation("linspace logspace", when=lambda op: op.output().dtype != op.dtype())
-def spaced_with_true_type(b: Builder) -> Value:
-    """Paddle declares the result with the type of the bounds, and PIR needs its true one."""
-    b.redeclare(b.op.output(), dtype=b.op.dtype())
-    return b.again()

@@ -47,3 +47,9 @@ def batch_norm_in_place(
     like = (b.op.output("Y"), mean, variance, mean, variance, tensor("uint8", -1))
     y, *_ = b.batch_norm_(x, mean, variance, scale, bias, data_format=data_layout, like=like, **options)
     return y
+
+
+@translation("hierarchical_sigmoid", when=lambda op: op.outputs("W_Out") and op.output("W_Out").persistable)
+def weights_stay_as_they_are(b: Builder, w: Value) -> dict[str, Value]:
+    """The op names its weights as a result without writing them, and PIR would store that empty result."""
+    return {"Out": b.again(), "W_Out": w}
