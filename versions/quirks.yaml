@@ -279,7 +279,7 @@
 - id: pad-under-onednn
   op: [pd_op.pad]
   targets: ["3.3"]
-  why: The default predictor can hang or crash when it pads a float32 tensor that is neither an image nor a volume.
+  why: The default predictor can hang or crash when it pads a float32 tensor.
   rewrite: pad_without_onednn
 
 - id: onednn-fuses-any-dtype

@@ -16,7 +16,7 @@ for line in sys.stdin:
         log = os.open(Path(job[-1], "log"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
         os.dup2(log, 1)
         os.dup2(log, 2)
-        signal.alarm(120)
+        signal.alarm(30)
         try:
             run(*job)
         except BaseException:

@@ -2,8 +2,8 @@
 # `ops` are those that it has a mapper for, less these, which it gets wrong in too many forms:
 #   array_length array_read array_to_tensor array_write_ create_array cross_entropy_with_softmax dequantize_linear dot
 #   empty expand_as fft_r2c gaussian hardtanh index_put logsigmoid multinomial prelu put_along_axis quantize_linear
-#   roll set_value set_value_ set_value_with_tensor set_value_with_tensor_ thresholded_relu unbind uniform unique
-#   unstack
+#   repeat_interleave roll set_value set_value_ set_value_with_tensor set_value_with_tensor_ thresholded_relu unbind
+#   uniform unique unstack
 # Quirks apply in this order. migrate/rewriting/limits.py explains `accepts`.
 release: "3.0"
 format: pir
@@ -19,7 +19,7 @@ ops: >-
   log_softmax logical_and logical_not logical_or logical_xor logsumexp masked_select matmul max max_pool2d_with_index
   max_pool3d_with_index maximum mean meshgrid min minimum mish multiclass_nms3 multiply mv nearest_interp nonzero
   not_equal numel one_hot p_norm pad pad3d partial_concat partial_sum pixel_shuffle pool2d pool3d pow print prod
-  reciprocal relu relu6 remainder repeat_interleave reshape rnn roi_align round rsqrt scale scatter scatter_nd_add
+  reciprocal relu relu6 remainder reshape rnn roi_align round rsqrt scale scatter scatter_nd_add
   selu shape shape64 share_data share_data_ sigmoid sign silu sin sinh slice softmax softplus softshrink softsign
   split split_with_num sqrt square squeeze stack strided_slice subtract sum swish take_along_axis tan tanh tanh_shrink
   temporal_shift tile topk transpose tril trilinear_interp triu unfold unsqueeze where while yolo_box
@@ -142,11 +142,6 @@ quirks:
     op: squeeze
     why: It fails on an axis that is longer than 1, which Paddle leaves alone.
     rewrite: squeeze_only_ones
-
-  - id: onnx-repeat-axis
-    op: repeat_interleave
-    why: It fails on a negative axis.
-    rewrite: axis_from_the_start
 
   - id: onnx-wide-constant
     op: assign_value assign_value_

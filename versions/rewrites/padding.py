@@ -63,6 +63,6 @@ def _with_borders(b: Builder, x: Value, axis: int, before: int, after: int, mode
     return b.concat([*map(layers.get, leading), x, *map(layers.get, trailing)], axis) if layers else x
 
 
-@rewrite(when=lambda op: op.input("x").dtype == "float32" and op.input("x").rank not in (4, 5))
+@rewrite(when=lambda op: op.input("x").dtype == "float32")
 def pad_without_onednn(b: Builder, x: Value) -> Value:
     return b.cast(b.again(x=b.cast(x, "float64"), like=tensor("float64", *b.op.output().shape)), "float32")
