@@ -13,6 +13,7 @@ from migrate.formats import locate
 from migrate.graph import Block
 from migrate.release import Release
 from tests.support.graphs import checkpoint, convert, only, op, program, tensor, unary, written
+from tests.support.unrecorded import UNEVEN_GROUPS
 
 
 def custom(release, **attrs):
@@ -191,3 +192,8 @@ def test_what_a_checkpoint_adds_is_new_in_its_release():
         and action.name not in new - old
     ]
     assert misdated == []
+
+
+def test_groups_that_the_writer_misread_are_refused(tmp_path):
+    ((_, blocked),) = convert(UNEVEN_GROUPS, tmp_path).blocked
+    assert "equal groups" in blocked.reason

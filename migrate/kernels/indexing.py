@@ -147,7 +147,7 @@ def index_put(xp: Any, x: Array, indices: list[Array], value: Array, accumulate:
 @kernel(*_PUT, until="3.0", domain={"index": _ALONG_AXIS})
 @kernel(*_PUT, since="3.0", domain={"index": _from_either_end})
 def put_along_axis(
-    xp: Any, release: Release, x: Array, index: Array, value: Array, axis: int, reduce: str, include_self: bool
+    xp: Any, release: Release, x: Array, index: Array, value: Array, axis: int, reduce: str, include_self: bool = True
 ) -> Array:
     places, result = _along(xp, release, index, axis), x.copy()
     value = value[tuple(map(slice, index.shape))]

@@ -1,4 +1,4 @@
-"""Models that no single CPU process can run, so that they have no recorded outputs. Other tests judge them."""
+"""Models with no recorded outputs, because no single CPU process runs them soundly. Other tests judge them."""
 
 from pathlib import Path
 
@@ -16,7 +16,9 @@ COLLECTIVES = [
     unary("2.6", "c_allgather", nranks=2),
     program("2.6", [op("c_embedding", {"W": _x, "Ids": _ids}, {"Out": _y}, start_index=1)], [_x, _ids], [_y]),
 ]
+UNEVEN_GROUPS = unary("1.8", "group_norm", dims=(2, 3, 2, 2), slots=("X", "Y"), groups=2)
 UNRECORDED = [
+    (UNEVEN_GROUPS, "3.3"),
     *((model, "3.3") for model in COLLECTIVES),
     (unary("2.6", "c_allreduce_sum"), "3.0"),
     *((path, "3.3-pdmodel") for path in sorted(TRAINING.glob("*/*.pdmodel"))),

@@ -1,6 +1,6 @@
 """Tensor array ops that a release has, but cannot run in full."""
 
-from migrate.rewriting import Blocked, Builder, Ints, OpView, Value, arrays, rewrite
+from migrate.rewriting import Builder, Ints, Value, arrays, rewrite
 
 
 @rewrite(when=arrays.is_on_array, ignoring="axes decrease_axis")
@@ -21,15 +21,3 @@ def copy_array_by_selecting(b: Builder, x: Value) -> Value:
 @rewrite(when=lambda op: op.attr("use_stack") and op.output().rank == 1, by_form=True)
 def stack_scalars_by_joining(b: Builder) -> Value:
     return b.again(use_stack=False)
-
-
-def _is_more_than_appending(op: OpView) -> bool:
-    if op.type == "tensor_array_to_tensor":
-        return bool(op.attr("use_stack"))
-    lengths = (other for other in op.context.source.walk() if other.type in ("lod_array_length", "pd_op.array_length"))
-    return not any(other.operands == [op.output()] and other.results == [op.input("I")] for other in lengths)
-
-
-@rewrite(when=_is_more_than_appending)
-def refuse_more_than_appending(b: Builder) -> Value:
-    raise Blocked(f"{b.target.title} can only append to a tensor array and concatenate it")

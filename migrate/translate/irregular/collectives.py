@@ -13,9 +13,3 @@ def declare_gathered_width(b: Builder) -> Value:
     """In PIR the result's last dimension is that of the input times `nranks`."""
     b.redeclare(b.op.output(), dims=_gathered_shape(b.op))
     return b.again()
-
-
-@translation("c_allreduce_sum", ignoring="use_calc_stream use_model_parallel")
-def sum_across_ranks(b: Builder, x: Value, *, ring_id: int) -> Value:
-    """PIR sums across ranks with all_reduce."""
-    return b.all_reduce(x, ring_id=ring_id, reduce_type=0)
