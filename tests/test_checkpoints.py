@@ -13,7 +13,7 @@ from migrate.formats import locate
 from migrate.graph import Block
 from migrate.release import Release
 from tests.support.graphs import checkpoint, convert, only, op, program, tensor, unary, written
-from tests.support.unrecorded import UNEVEN_GROUPS
+from tests.support.unrecorded import OLDER_RMS_NORM, UNEVEN_GROUPS
 
 
 def custom(release, **attrs):
@@ -197,3 +197,13 @@ def test_what_a_checkpoint_adds_is_new_in_its_release():
 def test_groups_that_the_writer_misread_are_refused(tmp_path):
     ((_, blocked),) = convert(UNEVEN_GROUPS, tmp_path).blocked
     assert "equal groups" in blocked.reason
+
+
+@pytest.mark.parametrize("format", ["pir", "pdmodel"])
+def test_an_op_whose_name_went_to_another_keeps_its_meaning_both_ways(format, tmp_path):
+    path = OLDER_RMS_NORM
+    for to, name in (("3.3", "fused_rms_norm_quant"), ("3.2", "rms_norm"), ("3.3", "fused_rms_norm_quant")):
+        outcome = convert(path, tmp_path / to, to=to, format=format)
+        assert not outcome.blocked
+        assert [each.type.removeprefix("pd_op.") for each in outcome.result.walk() if "rms" in each.type] == [name]
+        path = outcome.written[-1]

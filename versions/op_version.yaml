@@ -747,6 +747,13 @@
         - delete_attr: use_calc_stream
           default: false
 
+- op: graph_send_recv
+  version:
+    - checkpoint: "`pool_type` was renamed."
+      since: "2.4"
+      action:
+        - {rename_attr: pool_type, to: reduce_op}
+
 - op: grid_sampler
   version:
     - checkpoint: It gained modes of sampling and of padding, and the grid may differ in size from the image.
@@ -1218,6 +1225,22 @@
       action:
         - add_attr: output_size
           default: -1
+
+- op: rms_norm
+  version:
+    - checkpoint: Its name went to a simpler op.
+      id: rms-norm-renamed
+      since: "3.3"
+      action:
+        - rename_op: fused_rms_norm_quant
+
+- op: pd_op.rms_norm
+  version:
+    - checkpoint: Its name went to a simpler op.
+      id: rms-norm-renamed
+      since: "3.3"
+      action:
+        - rename_op: pd_op.fused_rms_norm_quant
 
 - op: [roi_align, roi_pool]
   version:

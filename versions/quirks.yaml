@@ -104,6 +104,11 @@
   why: What oneDNN passes fused into a convolution is computed only by builds that have oneDNN.
   rewrite: unfuse_convolution
 
+- id: depend-needs-one-variable
+  op: [pd_op.depend]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
+  why: It raises unless its result is its operand, which PIR cannot express.
+
 # --- Types that older releases have no kernel for
 
 - id: functions-of-integers

@@ -51,7 +51,7 @@ _EDGES = {
 }
 
 
-@kernel("graph_send_recv", "pd_op.send_u_recv", domain=_EDGES)
+@kernel("graph_send_recv(reduce_op=pool_type|reduce_op)", "pd_op.send_u_recv", domain=_EDGES)
 def send_from_nodes(
     xp: Any, x: Array, src_index: Array, dst_index: Array, out_size: list[int], reduce_op: str
 ) -> Array:

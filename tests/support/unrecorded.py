@@ -17,7 +17,14 @@ COLLECTIVES = [
     program("2.6", [op("c_embedding", {"W": _x, "Ids": _ids}, {"Out": _y}, start_index=1)], [_x, _ids], [_y]),
 ]
 UNEVEN_GROUPS = unary("1.8", "group_norm", dims=(2, 3, 2, 2), slots=("X", "Y"), groups=2)
+_NORMING = {"begin_norm_axis": 1, "epsilon": 1e-6, "quant_scale": -1.0, "quant_round_type": 0}
+_BOUNDS = {"quant_max_bound": 0.0, "quant_min_bound": 0.0}
+_w = tensor("w", 3)
+OLDER_RMS_NORM = program(
+    "3.2", [op("rms_norm", {"x": _x, "norm_weight": _w}, {"out": _y}, **_NORMING, **_BOUNDS)], [_x, _w], [_y]
+)
 UNRECORDED = [
+    (OLDER_RMS_NORM, "3.3"),
     (UNEVEN_GROUPS, "3.3"),
     *((model, "3.3") for model in COLLECTIVES),
     (unary("2.6", "c_allreduce_sum"), "3.0"),
