@@ -120,6 +120,8 @@ class Engine:
 
     def work_around(self, op: Op) -> list[Op] | None:
         for quirk in self.target.quirks.get(op.type, ()):
+            if quirk.in_predictor and self.context.differentiated:
+                continue
             rule = limits.remedy(quirk, view := OpView(op, self.context))
             if rule and self.may_use(rule, view):
                 self.context.record(op, Rule(quirk.id, "workaround", quirk.why), rule.name)

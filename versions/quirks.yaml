@@ -1,5 +1,6 @@
 # Faults of single releases, and the ways round them. `--skip ID` leaves one out.
 # Without a `rewrite`, the op counts as missing on those targets, so its stand-in is used or it is a blocker.
+# `in_predictor` marks those that only the predictor needs, which are left out for a training program.
 # An op's workarounds are tried in the order in which they stand here.
 
 # --- Ops that are broken, or lack a kernel
@@ -109,6 +110,11 @@
   targets: ["3.0", "3.1", "3.2", "3.3"]
   why: It raises unless its result is its operand, which PIR cannot express.
 
+- id: early-einsum
+  op: [einsum]
+  targets: ["2.3", "2.4"]
+  why: The op raises on some ellipses and on operands that broadcast.
+
 # --- Types that older releases have no kernel for
 
 - id: functions-of-integers
@@ -160,11 +166,23 @@
   rewrite: integers_as_they_are
 
 - id: no-bool-kernel
-  op: [concat, flatten2, gather, index_select, reshape2, roll, scale, scatter, shape, slice, split, squeeze2,
+  op: [concat, flatten2, gather, index_select, reshape2, roll, scatter, shape, slice, split, squeeze2,
        stack, strided_slice, transpose2, tril_triu, unbind, unsqueeze2, unstack, where]
   targets: ["1.8", "2.0", "2.1"]
   why: The op has no kernel for bool, so the elements pass through it as integers.
   rewrite: move_bools_as_integers
+
+- id: scale-of-truth-values
+  op: [scale]
+  targets: *before_2_6
+  why: The op has no kernel for bool, so the elements pass through it as integers.
+  rewrite: move_bools_as_integers
+
+- id: floats-only
+  op: [matmul_v2, reduce_mean]
+  targets: ["2.0", "2.1", "2.2", "2.3", "2.4"]
+  accepts: {X: [float16, bfloat16, float32, float64, complex64, complex128]}
+  why: The op has no kernel for integers.
 
 - id: no-int64-size
   op: [size]
@@ -177,6 +195,7 @@
 - id: onednn-matmul
   op: [pd_op.matmul]
   targets: ["3.3"]
+  in_predictor: true
   why: >-
     The default predictor raises on a matmul of doubles that it tries to fuse, or one that transposes a
     vector, and gives the product of two vectors shape [1].
@@ -185,42 +204,49 @@
 - id: leaky-relu-fusion
   op: [pd_op.leaky_relu, pd_op.leaky_relu_]
   targets: ["3.3"]
+  in_predictor: true
   why: The default predictor crashes when it merges leaky_relu, whose slope is now a double, into the op before it.
   rewrite: leaky_relu_unfused
 
 - id: reshape-fusion
   op: [pd_op.reshape]
   targets: ["3.3"]
+  in_predictor: true
   why: The default predictor merges a reshape into a transpose but keeps the old shape, and then rejects a later op.
   rewrite: reshape_unfused
 
 - id: unread-constant-crashes-predictor
   op: [conditional_block]
   targets: ["2.6", "3.0", "3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The predictor crashes on a constant that no op reads, so a branch that overwrites one lists it as an input.
   rewrite: list_overwritten_constants
 
 - id: softplus-threshold-under-onednn
   op: [softplus, pd_op.softplus]
   targets: ["3.3"]
+  in_predictor: true
   why: The default predictor ignores the threshold of softplus.
   rewrite: softplus_with_explicit_threshold
 
 - id: mish-threshold-under-onednn
   op: [mish, pd_op.mish]
   targets: ["3.3"]
+  in_predictor: true
   why: The default predictor ignores the threshold of mish.
   rewrite: mish_as_product
 
 - id: prelu-layout-under-onednn
   op: [prelu, pd_op.prelu]
   targets: ["3.3"]
+  in_predictor: true
   why: The default predictor looks for the channels on axis 1, whatever the layout.
   rewrite: prelu_without_layout
 
 - id: axis-under-onednn
   op: [elementwise_add, elementwise_sub, elementwise_mul, elementwise_div]
   targets: ["3.3"]
+  in_predictor: true
   why: The default predictor aligns the operands at their last axes, whatever `axis` says.
   rewrite: broadcast_without_axis
 
@@ -228,6 +254,7 @@
   op: [pd_op.abs, pd_op.clip, pd_op.gelu, pd_op.hardsigmoid, pd_op.hardswish, pd_op.mish, pd_op.relu, pd_op.relu6,
        pd_op.sigmoid, pd_op.sqrt, pd_op.swish, pd_op.tanh]
   targets: ["3.3"]
+  in_predictor: true
   why: >-
     The default predictor keeps only the last of two activations after a linear layer, and raises on an activation
     after joined convolutions.
@@ -236,54 +263,63 @@
 - id: shared-buffer-under-onednn
   op: ["*"] # translate/shared_buffers.py finds them
   targets: ["3.0", "3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor would let this op overwrite its input, which later ops still read.
 
 - id: channels-last-under-onednn
   op: [pd_op.group_norm, pd_op.channel_shuffle, pd_op.pixel_shuffle, pd_op.pixel_unshuffle, pd_op.temporal_shift,
        pd_op.nearest_interp, pd_op.linear_interp, pd_op.bilinear_interp, pd_op.trilinear_interp, pd_op.bicubic_interp]
   targets: ["3.0", "3.1", "3.2", "3.3"]
+  in_predictor: true
   why: Next to this op with its channels last, the default predictor rotates the axes of other ops' results.
   rewrite: with_channels_first
 
 - id: interpolation-under-onednn
   op: [pd_op.nearest_interp, pd_op.bilinear_interp]
   targets: ["3.3"]
+  in_predictor: true
   why: The default predictor raises on an interpolation of float32, unless oneDNN is turned off.
   rewrite: resize_without_onednn
 
 - id: interpolation-samples-under-onednn
-  op: [pd_op.nearest_interp, pd_op.bilinear_interp]
-  targets: ["3.0", "3.1", "3.2"]
+  op: [nearest_interp_v2, bilinear_interp_v2, pd_op.nearest_interp, pd_op.bilinear_interp]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor always samples at the centres of pixels, whatever the op asks for.
   rewrite: resize_as_asked
 
 - id: pool-divisor-under-onednn
-  op: [pd_op.pool2d]
+  op: [pool2d, pd_op.pool2d]
   targets: ["3.0", "3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor divides an average that overhangs the padding by the whole window, unlike the executor.
   rewrite: average_of_padded_image
 
 - id: ceil-mode-under-onednn
-  op: [pd_op.pool2d]
+  op: [pool2d, pd_op.pool2d]
   targets: ["3.0", "3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor raises on ceil_mode where the paddings are not all equal.
   rewrite: round_up_by_padding
 
 - id: layer-norm-under-onednn
   op: [pd_op.layer_norm]
   targets: ["3.0", "3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor raises on a layer norm over more than the last axis.
   rewrite: layer_norm_of_rows
 
 - id: bare-batch-norm-under-onednn
-  op: [pd_op.batch_norm, pd_op.batch_norm_]
+  op: [batch_norm, pd_op.batch_norm, pd_op.batch_norm_]
   targets: ["3.0", "3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor crashes on a batch norm without a scale or a bias.
   rewrite: with_neutral_scale_and_bias
 
 - id: pad-under-onednn
-  op: [pd_op.pad]
+  op: [pad, pd_op.pad]
   targets: ["3.3"]
+  in_predictor: true
   why: The default predictor can hang or crash when it pads a float32 tensor.
   rewrite: pad_without_onednn
 
@@ -292,23 +328,27 @@
        pd_op.relu6, pd_op.reshape, pd_op.scale, pd_op.sigmoid, pd_op.sqrt, pd_op.swish, pd_op.tanh, pd_op.transpose,
        pd_op.unsqueeze]
   targets: ["3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor merges the op into the one before it, and then skips it or raises unless it is float32.
   rewrite: apart_from_its_producer
 
 - id: slice-under-onednn
-  op: [pd_op.slice]
+  op: [slice, pd_op.slice]
   targets: ["3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor gives a 0-D slice shape [1], and raises on one that is empty or starts before its axis.
   rewrite: slice_with_strides
 
 - id: split-under-onednn
-  op: [pd_op.split]
+  op: [split, pd_op.split]
   targets: ["3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor misplaces the sections that follow one of size -1.
   rewrite: split_with_every_size
 
 - id: flatten-under-onednn
-  op: [pd_op.flatten]
+  op: [flatten_contiguous_range, pd_op.flatten]
   targets: ["3.1", "3.2", "3.3"]
+  in_predictor: true
   why: The default predictor raises on flattening a 0-D tensor.
   rewrite: scalar_to_vector

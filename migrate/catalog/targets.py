@@ -27,6 +27,8 @@ class Quirk(NamedTuple):
     """Without one the op counts as missing there, so its stand-in is used."""
     accepts: dict[str, list[Any]] = {}
     """The forms of the op that are free of the fault (see rewriting/limits.py). Any other is rewritten or refused."""
+    in_predictor: bool = False
+    """Whether the plain executor is free of the fault."""
 
 
 @dataclass(frozen=True, eq=False)
