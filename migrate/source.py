@@ -24,12 +24,12 @@ _MAY_GIVE_SCALARS = (
 def read(files: ModelFiles, stated_writer: str | None = None) -> tuple[Model, Writer]:
     """Where several releases may have written it, the model has the meaning that the earliest gave it."""
     model = read_model(files)
-    correct_declarations(model)
     try:
         writer = tell_writer(model, stated_writer)
     except ReadError as error:
         raise ReadError(f"{files.program}: {error}") from None
     model.release = writer.earliest
+    correct_declarations(model)
     if writer.latest < FIRST_WITH_SCALARS:
         _mark_unknown_shapes(model)
     return model, writer

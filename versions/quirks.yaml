@@ -115,6 +115,12 @@
   targets: ["2.3", "2.4"]
   why: The op raises on some ellipses and on operands that broadcast.
 
+- id: backward-assignment
+  op: [set_value]
+  targets: ["2.1", "2.2"]
+  why: Going backwards, the op can run past its end and take in the first element.
+  rewrite: refuse_assigning_backwards
+
 # --- Types that older releases have no kernel for
 
 - id: functions-of-integers

@@ -1,6 +1,7 @@
 """Results whose types Paddle declares wrongly. Its executors never look, but rewrites and PIR rely on them."""
 
 from migrate.graph import DTYPE_NAMES, PIR, Model, Op, Value, is_integer
+from migrate.release import Release
 
 _UNKNOWN_ROWS = {
     "Out": "multiclass_nms multiclass_nms2 matrix_nms locality_aware_nms retinanet_detection_output",
@@ -29,7 +30,7 @@ _TRUE_DTYPES = {
     **{f"reduce_{name}": {"Out": "bool"} for name in ("all", "any")},
     **{f"pd_op.{name}": {"out": "bool"} for name in ("all", "any", "equal_all")},
 }
-_MAY_GIVE_SCALARS = ("all", "any", "equal_all", "kthvalue", "reduce_all", "reduce_any")
+_MAY_GIVE_SCALARS = ("accuracy", "auc", "all", "any", "equal_all", "kthvalue", "reduce_all", "reduce_any")
 _OPS = {*_TRUE_DTYPES, *" ".join(_UNKNOWN_ROWS.values()).split()}
 _DTYPE_ATTRIBUTES = {"cast": "out_dtype", "linspace": "dtype", "logspace": "dtype"}
 _FLOATS_FROM_INTEGERS = frozenset({"exp", "expm1", "log", "log10", "log1p", "log2"})
@@ -38,12 +39,12 @@ _FLOATS_FROM_INTEGERS = frozenset({"exp", "expm1", "log", "log10", "log1p", "log
 def correct_declarations(model: Model) -> None:
     """Corrects those results in place, and the values further on that inherited the mistake."""
     ops = list(model.walk())
-    first = next((position for position, op in enumerate(ops) if op.type in _OPS or _other_dtype(op)), len(ops))
+    first = next((position for position, op in enumerate(ops) if op.type in _OPS or _other_dtype(op, model)), len(ops))
     guessed_rows: dict[Value, int] = {}
     false_dtypes: dict[Value, str] = {}
     for op in ops[first:]:
         _inherit(op, guessed_rows, false_dtypes)
-        if dtype := _other_dtype(op):
+        if dtype := _other_dtype(op, model):
             false_dtypes[op.results[0]], op.results[0].dtype = op.results[0].dtype, dtype
         for slot, values in op.outputs.items() if op.type in _OPS else ():
             for value in values:
@@ -61,11 +62,11 @@ def correct_declarations(model: Model) -> None:
                 value.stored = None
 
 
-def _other_dtype(op: Op) -> str | None:
+def _other_dtype(op: Op, model: Model) -> str | None:
     """The dtype that follows from the op's own arguments, if its one result is declared with another."""
     if op.type in _DTYPE_ATTRIBUTES:
         dtype = DTYPE_NAMES.get(op.attrs.get(_DTYPE_ATTRIBUTES[op.type], -1))
-    elif op.type in _FLOATS_FROM_INTEGERS:
+    elif op.type in _FLOATS_FROM_INTEGERS and model.release and model.release >= Release(2, 6):
         dtype = "float32" if any(is_integer(value.dtype) for value in op.results) else None
     else:
         return None

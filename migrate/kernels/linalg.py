@@ -66,7 +66,11 @@ def cholesky_solve(xp: Any, x: Array, y: Array, upper: bool) -> Array:
     return _solved(xp, lower @ _adjoint(lower), x)
 
 
-@kernel("lstsq", "pd_op.lstsq", domain={"x": _well_conditioned, "rcond": lambda draw: 1e-6})
+@kernel(
+    "lstsq -> Solution, Residuals, Rank, SingularValues",
+    "pd_op.lstsq",
+    domain={"x": _well_conditioned, "rcond": lambda draw: 1e-6},
+)
 def least_squares(xp: Any, x: Array, y: Array, rcond: float, driver: str) -> tuple[Array, Array, Array, Array]:
     """The driver decides which of the other results are computed. The rest are empty."""
     values = xp.linalg.svd(x, compute_uv=False)

@@ -111,7 +111,7 @@ def by_range(xp: Any, x: Array, in_scale: Array, bit_length: int, is_test: bool,
     return _quantised(xp, x, _along(in_scale, x, -1), _steps(bit_length), round_type)
 
 
-@kernel("moving_average_abs_max_scale", "pd_op.moving_average_abs_max_scale")
+@kernel("moving_average_abs_max_scale -> Out, OutScale, OutState, OutAccum", "pd_op.moving_average_abs_max_scale")
 def observe(
     xp: Any, x: Array, in_accum: Array | None, in_state: Array | None, moving_rate: float, is_test: bool
 ) -> tuple[Array, ...]:

@@ -155,7 +155,8 @@ def _multiclass(form: str) -> Any:
 
 kernel("multiclass_nms", domain=_DOMAIN)(_multiclass("marker"))
 kernel("multiclass_nms2", domain=_DOMAIN)(_multiclass("lod"))
-kernel("multiclass_nms3", "pd_op.multiclass_nms3", domain=_DOMAIN_WITH_COUNTS)(_multiclass("counts"))
+_THIRD = "multiclass_nms3 -> Out, Index, NmsRoisNum", "pd_op.multiclass_nms3"
+kernel(*_THIRD, domain=_DOMAIN_WITH_COUNTS)(_multiclass("counts"))
 
 
 @kernel("locality_aware_nms", domain=_DOMAIN)

@@ -291,11 +291,6 @@ quirks:
     accepts: {rank: [4], mode: [bilinear]}
     why: It samples only images, and breaks ties between pixels in another way.
 
-  - id: openvino-nms-index
-    op: matrix_nms multiclass_nms3
-    why: It gives the indices as int64.
-    rewrite: indices_as_int32
-
   - id: openvino-nms-boxes
     op: multiclass_nms3
     why: It takes only rectangles, and scores above zero.

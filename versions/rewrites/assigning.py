@@ -71,6 +71,11 @@ def assign_without_new_axes(b: Builder, x: Value, value_tensor: Value | None) ->
     return set_value_by_scatter(b, x, value_tensor)
 
 
+@rewrite(when=may_go_backwards)
+def refuse_assigning_backwards(b: Builder) -> Value:
+    raise Blocked(f"its slice may go backwards, and {b.target.title} can then assign to one element too many")
+
+
 @stand_in("set_value", ignoring="dtype")
 def set_value_by_scatter(b: Builder, x: Value, value_tensor: Value | None) -> Value:
     """Slicing a tensor of positions tells `scatter` where to write."""

@@ -6,7 +6,6 @@ from migrate.rewriting import Blocked, Builder, Value, rewrite, stand_in, tensor
 from migrate.rewriting.sizes import FAR, Size, as_tensor, positions
 
 from .box_arithmetic import part, positions_along, size_along, sizes_of, times, width_and_height
-from .consumer_flow import is_read_only_by
 
 _NEVER = -3e38
 """A score that passes no threshold."""
@@ -145,14 +144,6 @@ def suppress_only(
 def refuse_unusual_suppression(b: Builder) -> Value:
     """The op is refused."""
     raise Blocked(f"it has polygons or a negative score threshold, which {b.target.title} does not handle")
-
-
-@rewrite(when=lambda op: op.is_used("Index") and not is_read_only_by("cast", op.output("Index"), op))
-def indices_as_int32(b: Builder) -> dict[str, Value]:
-    """The indices are cast."""
-    b.again()
-    assert b.repeated
-    return {"Index": b.pir("cast", b.repeated.output("Index"), dtype="int32")}
 
 
 @rewrite(when=lambda op: op.input("x").shape[0] != 1)
