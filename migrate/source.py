@@ -11,6 +11,7 @@ _MAY_GIVE_SCALARS = (
     "feed",
     "arg_max",
     "arg_min",
+    "einsum",
     "p_norm",
     "squeeze",
     "squeeze2",

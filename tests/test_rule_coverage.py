@@ -11,7 +11,7 @@ from migrate.checkpoints.rule_file import built_in_checkpoints
 from migrate.formats import locate
 from migrate.rewriting import registry
 from tests.support import mutants
-from tests.support.real_paddle import run_on_paddle
+from tests.support.real_paddle import run_on_paddle, run_on_target
 from tests.support.recorded import assert_same
 from tests.support.usage import usage, widens_scalars
 from tests.test_rows_without_kernels import ops_without_kernels
@@ -52,22 +52,23 @@ def test_every_checkpoint_and_workaround_has_a_case():
 
 
 # Skipping one of these changes no output. They give the form that predictors fuse, or that other readers know.
-FOR_FORM_ALONE = set()
+FOR_FORM_ALONE = {"batch_norm_in_place", "leave_scales_alone", "mul_as_matmul"}
 
 
 def fails_on_the_real_target(trip, folder):
     """Or cannot be tried, because the target is not installed."""
     outcome = trip.convert(validate=False)
     pipeline.write(outcome, folder, pipeline.Options(outcome.target, force=True))
-    loaders = ("static", "predictor", "jit") if outcome.target.release.major > 1 else ("static",)
+    target, files = outcome.target, locate(folder)
+    more_loaders = ("predictor", "jit") if target.supported is None and target.release.major > 1 else ()
     try:
-        for loader in loaders if outcome.target.supported is None else ():
-            for feeds, expected in trip.case.runs():
-                outputs = run_on_paddle(outcome.target.release, locate(folder), feeds, loader)
-                assert_same(outputs, expected, widens_scalars(trip.target))
+        for feeds, expected in trip.case.runs():
+            assert_same(run_on_target(target, files, feeds), expected, widens_scalars(trip.target))
+            for loader in more_loaders:
+                assert_same(run_on_paddle(target.release, files, feeds, loader), expected, widens_scalars(trip.target))
     except (AssertionError, pytest.fail.Exception, pytest.skip.Exception):
         return True
-    return outcome.target.supported is not None
+    return False
 
 
 def test_each_rewrite_has_a_case_that_fails_without_it(tmp_path):

@@ -424,11 +424,6 @@
 
 - op: einsum
   version:
-    - checkpoint: A result with no axes left had shape [1], and is now 0-D.
-      id: scalar-results
-      since: "2.5"
-      action:
-        - rewrite: contraction_as_one_element
     - checkpoint: The kernel no longer reads an ellipsis. Instead, named axes of size 1 broadcast.
       since: "3.0"
       action:
@@ -987,8 +982,7 @@
       action:
         - add_attr: ceil_mode
           default: false
-        - rewrite: ignore_ceil_mode
-          back: ceil_mode_by_padding
+        - back: ceil_mode_by_padding
 
 - op: mish
   version:

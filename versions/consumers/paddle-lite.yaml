@@ -228,10 +228,6 @@ quirks:
     why: It gives integers for bools.
     rewrite: truth_values_from_integers
 
-  - id: lite-fill-tensor
-    op: fill_any_like
-    why: It cannot read a value that is computed.
-    rewrite: fill_with_tensor
 
   - id: lite-fill-value
     op: fill_constant
@@ -305,8 +301,8 @@ quirks:
     rewrite: unsqueeze_one_by_one
 
   - id: lite-empty-slice
-    op: slice strided_slice
-    why: It crashes.
+    op: strided_slice
+    why: It crashes on a result with no elements.
     rewrite: refuse_empty_result
 
   - id: lite-backward-slice

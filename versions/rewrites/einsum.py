@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from migrate.rewriting import Blocked, Builder, OpView, Value, rewrite, stand_in
 
-from .scalars import as_one_element, is_declared_one_element
-
 
 class _Term(NamedTuple):
     value: Value
@@ -53,11 +51,6 @@ def _parsed(op: OpView) -> tuple[list[_Term], list[str]]:
     terms = [_Term(x, _labels(subscripts, x.rank)) for x, subscripts in zip(op.inputs("x"), operands.split(","))]
     unnamed = max(sum(map(str.isdigit, term.labels)) for term in terms) if "..." in result else 0
     return terms, _labels(result, len(result.replace("...", "")) + unnamed)
-
-
-@rewrite(when=lambda op: not _parsed(op)[1] and is_declared_one_element(op), by_form=True, keeps_gradient=True)
-def contraction_as_one_element(b: Builder) -> Value:
-    return as_one_element(b)
 
 
 @rewrite(when=lambda op: "..." in op.attr("equation"), by_form=True)

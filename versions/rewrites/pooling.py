@@ -130,12 +130,6 @@ def power_mean_pool(
 
 
 @rewrite(when=lambda op: op.attr("ceil_mode"))
-def ignore_ceil_mode(b: Builder) -> Value:
-    """Python front ends wrote the attribute long before the op read it."""
-    return b.again(ceil_mode=False)
-
-
-@rewrite(when=lambda op: op.attr("ceil_mode"))
 def ceil_mode_by_padding(b: Builder, x: Value, *, strides: list[int]) -> Value | tuple[Value, Value]:
     """Padding by one less than the stride rounds up. Indices then count that padding, which is taken out again."""
     if b.op.attr("adaptive") or b.op.attr("global_pooling"):

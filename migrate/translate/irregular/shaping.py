@@ -35,12 +35,6 @@ def reshape_v1_to_pir(b: Builder, x: Value, *, shape: Ints) -> Value:
     return b.reshape(x, shape, like=b.op.output())
 
 
-@translation("pd_op.assign_out_", ignoring="output")
-def overwrite_to_desc(b: Builder, x: Value) -> Value:
-    """In a ProgramDesc any op may overwrite a variable."""
-    return b.assign(x)
-
-
 @translation("repeat_interleave", when=lambda op: op.has("RepeatsTensor"), ignoring="Repeats")
 def repeat_each_to_pir(b: Builder, x: Value, repeats_tensor: Value, *, dim: int, output_size: int) -> Value:
     """PIR has an op of its own for a count per element."""
