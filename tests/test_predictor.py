@@ -1,4 +1,4 @@
-"""The workarounds for the default predictor of 3.3, which the plain executor cannot tell from the original."""
+"""The workarounds for the default predictor, which the plain executor cannot tell from the original."""
 
 import pytest
 
@@ -26,10 +26,11 @@ FAULTS = [
     ("slice-under-onednn", "indexing/3.3/slices"),
     ("split-under-onednn", "shaping/1.8/split"),
 ]
+DIVIDING = [("division-under-onednn", "3.3", "pdmodel"), ("pir-division-under-onednn", "3.2", "pir")]
 
 
-def check_in_predictor(case, folder, skip=()):
-    target = find_target("3.3", skip=skip)
+def check_in_predictor(case, folder, release="3.3", format=None, skip=()):
+    target = find_target(release, format, skip)
     outcome = pipeline.run(case.unpack(folder / "old"), folder / "new", pipeline.Options(target, device="cpu"))
     if outcome.blocked:
         raise RuntimeError(outcome.blocked)
@@ -43,6 +44,14 @@ def test_predictor_is_right_with_the_workaround_and_only_with_it(quirk, name, tm
     check_in_predictor(case, tmp_path / "with")
     with pytest.raises((AssertionError, pytest.fail.Exception)):
         check_in_predictor(case, tmp_path / "without", skip=(quirk,))
+
+
+@pytest.mark.parametrize(("quirk", "release", "format"), DIVIDING)
+def test_predictor_divides_rightly_only_with_the_workaround(quirk, release, format, tmp_path):
+    case = find_case("elementwise/3.3/arithmetic")
+    check_in_predictor(case, tmp_path / "with", release, format)
+    with pytest.raises(AssertionError):
+        check_in_predictor(case, tmp_path / "without", release, format, skip=(quirk,))
 
 
 @pytest.mark.parametrize("name", ["multiclass_nms", "multiclass_nms.nothing", "generate_proposals.offsets"])

@@ -782,8 +782,7 @@
 - op: group_norm
   version:
     - checkpoint: It no longer reads part of a tensor as an image, or makes groups of unequal size.
-      since: "2.0"
-      evidence: A lower bound, so that only what is known to be affected is refused.
+      since: "2.2"
       action:
         - rewrite: group_norm_of_irregular_input
 

@@ -216,7 +216,7 @@
 
 - id: reshape-fusion
   op: [pd_op.reshape]
-  targets: ["3.3"]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
   in_predictor: true
   why: The default predictor merges a reshape into a transpose but keeps the old shape, and then rejects a later op.
   rewrite: reshape_unfused
@@ -230,36 +230,50 @@
 
 - id: softplus-threshold-under-onednn
   op: [softplus, pd_op.softplus]
-  targets: ["3.3"]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
   in_predictor: true
   why: The default predictor ignores the threshold of softplus.
   rewrite: softplus_with_explicit_threshold
 
 - id: mish-threshold-under-onednn
   op: [mish, pd_op.mish]
-  targets: ["3.3"]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
   in_predictor: true
   why: The default predictor ignores the threshold of mish.
   rewrite: mish_as_product
 
 - id: prelu-layout-under-onednn
   op: [prelu, pd_op.prelu]
-  targets: ["3.3"]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
   in_predictor: true
   why: The default predictor looks for the channels on axis 1, whatever the layout.
   rewrite: prelu_without_layout
 
 - id: axis-under-onednn
   op: [elementwise_add, elementwise_sub, elementwise_mul, elementwise_div]
-  targets: ["3.3"]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
   in_predictor: true
   why: The default predictor aligns the operands at their last axes, whatever `axis` says.
   rewrite: broadcast_without_axis
 
+- id: division-under-onednn
+  op: [elementwise_div]
+  targets: ["2.6", "3.0", "3.1", "3.2", "3.3"]
+  in_predictor: true
+  why: &swapped The default predictor swaps the operands of a division whose dividend has to be broadcast, as in 1 / x.
+  rewrite: broadcast_dividend_first
+
+- id: pir-division-under-onednn
+  op: [pd_op.divide]
+  targets: ["3.0", "3.1", "3.2"]
+  in_predictor: true
+  why: *swapped
+  rewrite: broadcast_dividend_first
+
 - id: activation-fusion
   op: [pd_op.abs, pd_op.clip, pd_op.gelu, pd_op.hardsigmoid, pd_op.hardswish, pd_op.mish, pd_op.relu, pd_op.relu6,
        pd_op.sigmoid, pd_op.sqrt, pd_op.swish, pd_op.tanh]
-  targets: ["3.3"]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
   in_predictor: true
   why: >-
     The default predictor keeps only the last of two activations after a linear layer, and raises on an activation
@@ -324,7 +338,7 @@
 
 - id: pad-under-onednn
   op: [pad, pd_op.pad]
-  targets: ["3.3"]
+  targets: ["3.0", "3.1", "3.2", "3.3"]
   in_predictor: true
   why: The default predictor can hang or crash when it pads a float32 tensor.
   rewrite: pad_without_onednn

@@ -25,12 +25,13 @@ _TRUE_DTYPES = {
     "accuracy": {"Correct": "int32", "Total": "int32"},
     "auc": {"AUC": "float64"},
     "kthvalue": {"Indices": "int64"},
+    **{f"pd_op.matrix_rank{form}": {"out": "int64"} for form in ("", "_tol", "_atol_rtol")},
     "sampling_id": {"Out": "int64"},
     **{f"max_pool{rank}d_with_index": {"Mask": "int32"} for rank in (2, 3)},
     **{f"reduce_{name}": {"Out": "bool"} for name in ("all", "any")},
     **{f"pd_op.{name}": {"out": "bool"} for name in ("all", "any", "equal_all")},
 }
-_MAY_GIVE_SCALARS = ("accuracy", "auc", "all", "any", "equal_all", "kthvalue", "reduce_all", "reduce_any")
+_MAY_GIVE_SCALARS = ("accuracy", "auc", "kthvalue", "reduce_all", "reduce_any")
 _OPS = {*_TRUE_DTYPES, *" ".join(_UNKNOWN_ROWS.values()).split()}
 _DTYPE_ATTRIBUTES = {"cast": "out_dtype", "linspace": "dtype", "logspace": "dtype"}
 _FLOATS_FROM_INTEGERS = frozenset({"exp", "expm1", "log", "log10", "log1p", "log2"})
@@ -54,7 +55,7 @@ def correct_declarations(model: Model) -> None:
                     if dtype != value.dtype:
                         false_dtypes[value] = value.dtype
                     value.dtype = dtype
-                    if not value.dims and op.type.removeprefix("pd_op.") not in _MAY_GIVE_SCALARS:
+                    if not value.dims and op.dialect != PIR and op.type not in _MAY_GIVE_SCALARS:
                         value.dims = (-1,)
         if op.dialect == PIR and not false_dtypes.keys().isdisjoint(op.results):
             op.stored = None  # a json is written with the true dtype

@@ -51,7 +51,7 @@ def _is_irregular(op: OpView) -> bool:
 @rewrite(when=_is_irregular)
 def group_norm_of_irregular_input(b: Builder) -> Value:
     raise Blocked(
-        "its input is not an image whose channels make equal groups, and Paddle 1.8 misread such inputs",
+        "its input is not an image whose channels make equal groups, and Paddle misread such inputs before 2.2",
         "Reshape the input to four axes, or choose a number of groups that divides the channels.",
     )
 

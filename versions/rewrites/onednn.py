@@ -1,6 +1,7 @@
 """Forms of tensor ops that the default predictor, with oneDNN on, computes rightly."""
 
 from migrate.rewriting import Builder, Ints, Number, OpView, Value, rewrite
+from migrate.rewriting.broadcasting import aligned_operands
 from migrate.rewriting.sizes import entries, minus
 from migrate.rewriting.spans import dropped_axes, spans_of, without_dropped_axes
 
@@ -43,3 +44,15 @@ def split_with_every_size(b: Builder, x: Value, *, sections: Ints, axis: Number)
 @rewrite(when=lambda op: op.input("x").dims == () and op.input("x").dtype == "float32", ignoring="start_axis stop_axis")
 def scalar_to_vector(b: Builder, x: Value) -> Value:
     return b.reshape(x, [1])
+
+
+def _broadcasts_dividend(op: OpView) -> bool:
+    x, result = op.input("x"), op.output()
+    is_smaller = x.rank < result.rank or any(size == 1 != full for size, full in zip(x.shape, result.shape))
+    return x.dtype == "float32" and is_smaller and set(result.shape) != {1}
+
+
+@rewrite(when=_broadcasts_dividend, ignoring="axis")
+def broadcast_dividend_first(b: Builder) -> Value:
+    x, y = aligned_operands(b)
+    return b.divide(b.add(x, b.full_like(y, 0), like=b.op.output()), y)

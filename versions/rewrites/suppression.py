@@ -92,7 +92,7 @@ def matrix_nms_counting_indices(b: Builder, bboxes: Value) -> dict[str, Value]:
     return {"RoisNum": _counts_from_indices(b, b.repeated.output("Index"), bboxes)}
 
 
-@rewrite(when=lambda op: op.type == "matrix_nms" and not op.is_used("RoisNum"), by_form=True)
+@rewrite(when=lambda op: op.type == "matrix_nms", by_form=True)
 def matrix_nms_with_lod(b: Builder) -> dict[str, Value]:
     b.again(like={"RoisNum": counts_type()})
     assert b.repeated
