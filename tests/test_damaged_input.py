@@ -65,6 +65,7 @@ BAD_PROGRAMS = {
     "lacks its value": edited(lambda message: message.blocks[0].ops[0].ClearField("outputs")),
     "Paddle 9.0.0": edited(lambda message: setattr(message.version, "number", 9_000_000)),
     "PIR version 99": pir([], 99),
+    "not a whole number": pir([], "4"),
     "not a Paddle program": b'{"name": "left-pad"}',
     "json that is damaged": pir([])[:-5],
     "nothing defines": pir([{"#": "1.relu", "A": [], "I": [{"%": 7}], "O": []}]),

@@ -40,13 +40,14 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, newline, tmp_path)
         ("3.0", "3.9", r"rules.yaml:3: .*not a known release"),
         ("add_attr: epsilon\n          default: 1e-5", "rewrite: os.system", r"rules.yaml:6: unknown rewrite"),
         ("1e-5", "!!python/object/apply:os.getcwd []", r"rules.yaml:7: it is not valid YAML"),
-        ("      since", "\tsince", r"rules.yaml:\d: it is not valid YAML"),
+        ("      since", "\tsince", r"rules.yaml:\d: it is not valid YAML.*not tabs"),
+        ("op: ", "op:\N{NO-BREAK SPACE}", r"not valid YAML.*no-break spaces"),
         ("1e-5", "[" * 5000, r"rules.yaml"),
         ("1e-5", "&a [*a]", r"aliases"),
         ("1e-5", "2020-13-45", r"not valid YAML"),
         ("- op", "op", r"rules.yaml:\d"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_mistake_gets_its_file_and_line(old, new, said, tmp_path):
     (tmp_path / "rules.yaml").write_text(RULES.replace(old, new), "utf-8")

@@ -63,9 +63,16 @@ def read_rules(path: Path) -> list[Checkpoint]:
         raise RuleError(f"{path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise RuleError(f"{path}:{line}: it is not valid YAML: {error.problem}") from None
+        raise RuleError(f"{path}:{line}: it is not valid YAML: {error.problem}{_unseen_cause(error)}") from None
     except Mistake as mistake:
         raise RuleError(f"{path}:{mistake}") from None
     # PyYAML lets these escape for a bad date, tag or escape, or for deep nesting.
     except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError, OverflowError, RecursionError) as error:
         raise RuleError(f"{path}: it is not valid YAML: {error}") from None
+
+
+def _unseen_cause(error: yaml.MarkedYAMLError) -> str:
+    text = getattr(error.problem_mark, "buffer", None) or ""
+    if "\N{NO-BREAK SPACE}" in text:
+        return ". The file has no-break spaces, as text from a web page may: replace them with plain ones"
+    return ". Indent with spaces, not tabs" if "\\t" in str(error.problem) else ""

@@ -27,7 +27,9 @@ def read_pir(content: bytes) -> Model:
     if not isinstance(header, dict) or header.get("magic") != "pir":
         raise ReadError("it is json, but not a Paddle program. Give the one that lies beside the .pdiparams")
     version = header.get("version")
-    if not isinstance(version, int) or version not in PIR_RELEASES:
+    if not isinstance(version, int):
+        raise ReadError(f"its PIR version is {version!r}, not a whole number. Use the file as Paddle saved it")
+    if version not in PIR_RELEASES:
         raise ReadError(
             f"it has PIR version {version}, and the known ones are 1 to {max(PIR_RELEASES)}. Update migrate"
         )
