@@ -78,6 +78,7 @@ def _run(tasks: list[_Task], workers: int | Executor | None) -> Iterator[tuple[_
         return
     from migrate.batch.workers import on_executor, on_processes
 
+    tasks = sorted(tasks, key=_size, reverse=True)  # so that no core is left alone with a large model at the end
     if isinstance(workers, int):
         results = on_processes(min(workers, len(tasks), 61), run_job, tasks)  # Windows can wait on no more
     else:
@@ -86,6 +87,12 @@ def _run(tasks: list[_Task], workers: int | Executor | None) -> Iterator[tuple[_
         if isinstance(result, BaseException):
             result = Done([lost(files.program, type(result).__name__) for files, _ in task[0]], None)
         yield task, result
+
+
+def _size(task: _Task) -> int:
+    with contextlib.suppress(OSError):
+        return sum(files.program.stat().st_size for files, _ in task[0])
+    return 0
 
 
 def _for_job(request: Request, job: Job) -> Request:

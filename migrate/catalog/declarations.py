@@ -24,14 +24,18 @@ _TRUE_DTYPES = {
     "pd_op.collect_fpn_proposals": {"rois_num": "int32"},
     "accuracy": {"Correct": "int32", "Total": "int32"},
     "auc": {"AUC": "float64"},
-    "kthvalue": {"Indices": "int64"},
+    **{name: {"Indices": "int64"} for name in ("argsort", "kthvalue", "mode", "top_k", "top_k_v2")},
     **{f"pd_op.matrix_rank{form}": {"out": "int64"} for form in ("", "_tol", "_atol_rtol")},
+    "crf_decoding": {"ViterbiPath": "int64"},
+    "edit_distance": {"Out": "float32", "SequenceNum": "int64"},
+    "chunk_eval": dict.fromkeys(["Precision", "Recall", "F1-Score"], "float32")
+    | dict.fromkeys(["NumInferChunks", "NumLabelChunks", "NumCorrectChunks"], "int64"),
     "sampling_id": {"Out": "int64"},
     **{f"max_pool{rank}d_with_index": {"Mask": "int32"} for rank in (2, 3)},
     **{f"reduce_{name}": {"Out": "bool"} for name in ("all", "any")},
     **{f"pd_op.{name}": {"out": "bool"} for name in ("all", "any", "equal_all")},
 }
-_MAY_GIVE_SCALARS = ("accuracy", "auc", "kthvalue", "reduce_all", "reduce_any")
+_MAY_GIVE_SCALARS = ("accuracy", "argsort", "auc", "kthvalue", "mode", "top_k_v2", "reduce_all", "reduce_any")
 _OPS = {*_TRUE_DTYPES, *" ".join(_UNKNOWN_ROWS.values()).split()}
 _DTYPE_ATTRIBUTES = {"cast": "out_dtype", "linspace": "dtype", "logspace": "dtype"}
 _FLOATS_FROM_INTEGERS = frozenset({"exp", "expm1", "log", "log10", "log1p", "log2"})

@@ -6,7 +6,7 @@ Rules edit copies of ops: the source model stays whole, for validation to compar
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple
@@ -125,6 +125,15 @@ class Block:
 
     def with_ops(self, ops: list[Op]) -> Block:
         return Block(ops, self.arguments, self.variables, self.stored)
+
+    def replacing(self, become: Callable[[Op], list[Op]]) -> Block:
+        """With every op, in inner blocks too, replaced by what it becomes."""
+        ops = [new for op in self.ops for new in become(op)]
+        for position, op in enumerate(ops):
+            if op.blocks:
+                holder = ops[position] = op.copy()
+                holder.blocks, holder.stored = [block.replacing(become) for block in op.blocks], op.stored
+        return self.with_ops(ops)
 
     def walk(self) -> Iterator[Op]:
         """Every op, each before those of its own blocks."""

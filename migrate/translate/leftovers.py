@@ -25,13 +25,7 @@ def without_unread_constants(main: Block, context: Context) -> Block:
         context.record(origin, _FOLDED)
         return True
 
-    def swept(block: Block) -> Block:
-        ops = [op for op in block.ops if not is_spent(op)]
-        for op in ops:
-            op.blocks = list(map(swept, op.blocks))
-        return block.with_ops(ops)
-
-    return swept(main)
+    return main.replacing(lambda op: [] if is_spent(op) else [op])
 
 
 def without_empty_weights(model: Model, context: Context) -> Model:

@@ -5,7 +5,7 @@ in place. Only the whole program shows whether anything reads the result afterwa
 """
 
 from migrate.catalog.signatures import signature
-from migrate.graph import Block, Op, Value
+from migrate.graph import PIR, Block, Op, Value
 from migrate.rewriting.context import Context, Rule
 from migrate.translate.conform import conform
 
@@ -21,7 +21,7 @@ _ON_ONEDNN = frozenset(
 def with_private_copies(main: Block, context: Context) -> Block:
     """Gives each op that would overwrite such a result its own copy, which `scale` by 1 makes on oneDNN."""
     quirk = next(iter(context.target.quirks.get("*", ())), None)
-    if quirk is None:
+    if quirk is None or context.target.dialect != PIR:
         return main
     at_risk = {value for op in main.walk() if op.type in _ON_ONEDNN for value in op.results if value.dtype == "float32"}
     last_reader = {value: op for op in main.walk() for value in op.operands}
@@ -30,21 +30,16 @@ def with_private_copies(main: Block, context: Context) -> Block:
         twin = None if op.type in _ON_ONEDNN else signature(f"{op.type}_", context.target.release)
         overwritten = [slot for slot in (twin.inplace.values() if twin else ()) if op.has(slot)]
         shared = [slot for slot in overwritten if op.input(slot) in at_risk and last_reader[op.input(slot)] is not op]
-        if not shared and not op.blocks:
+        if not shared:
             return [op]
-        new = op.copy()
-        new.blocks, new.stored = list(map(swept, op.blocks)), None if shared else op.stored
-        copies = []
+        new, copies = op.copy(), []
         for slot in shared:
             context.record(op, Rule(quirk.id, "workaround", quirk.why))
             copies += _copy(op.input(slot), new, context)
             new.inputs[slot] = copies[-1].results
         return [*copies, new]
 
-    def swept(block: Block) -> Block:
-        return block.with_ops([new for op in block.ops for new in guarded(op)])
-
-    return swept(main)
+    return main.replacing(guarded)
 
 
 def _copy(value: Value, reader: Op, context: Context) -> list[Op]:

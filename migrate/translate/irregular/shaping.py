@@ -62,10 +62,3 @@ def unsorted_unique_to_pir(b: Builder, x: Value) -> dict[str, Value]:
     _, order = b.argsort(first, axis=0)
     _, ranks = b.argsort(order, axis=0)
     return {"Out": b.gather(values, order, 0), "Index": b.cast(b.gather(ranks, inverse, 0), b.op.dtype() or "int64")}
-
-
-@translation("mode", when=lambda op: op.output("Indices").dtype != "int64")
-def indices_as_int64(b: Builder) -> Value:
-    """Paddle declares the indices with the type of the values, and PIR needs their true one."""
-    b.redeclare(b.op.output("Indices"), dtype="int64")
-    return b.again()
