@@ -4,8 +4,9 @@ from migrate.catalog.declarations import correct_declarations
 from migrate.checkpoints.writer import Writer, tell_writer
 from migrate.errors import ReadError
 from migrate.formats import ModelFiles, read_model
-from migrate.graph import Model, Value
+from migrate.graph import PIR, Model, Value
 from migrate.release import FIRST_WITH_SCALARS
+from migrate.rewriting.lod import declare_lod
 
 _MAY_GIVE_SCALARS = (
     "feed",
@@ -31,6 +32,8 @@ def read(files: ModelFiles, stated_writer: str | None = None) -> tuple[Model, Wr
         raise ReadError(f"{files.program}: {error}") from None
     model.release = writer.earliest
     correct_declarations(model)
+    if model.dialect == PIR:
+        declare_lod(model)
     if writer.latest < FIRST_WITH_SCALARS:
         _mark_unknown_shapes(model)
     return model, writer

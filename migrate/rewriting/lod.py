@@ -56,13 +56,26 @@ _OWN_NAMES = {"pd_op.matmul": "matmul", "pd_op.split_with_num": "split_with_num"
 def carrying_lod(model: Model) -> dict[Op, set[Value]]:
     """The ops that hand a LoD on to one that reads it, or to the caller. Each comes with those of its results."""
     ops = list(model.walk())
-    reading = {op_type for op_type in {op.type for op in ops} if _name(op_type) in _READERS}
-    readers = [op for op in ops if op.type in reading and not _has_counts(op)]
-    wanted = {value for op in readers for value in _operands(op, _READERS)}
-    if not wanted:
+    if not (wanted := _read_with_lod(ops)):
         return {}
-    wanted |= {value for op in ops for value in _operands(op, _MAY_READ) if value.lod_level}
-    found = {}
+    return _handing_on(ops, wanted | {value for op in ops for value in _operands(op, _MAY_READ) if value.lod_level})
+
+
+def declare_lod(model: Model) -> None:
+    """Gives a level to each value that must have a LoD, so that validation feeds one and a ProgramDesc says so."""
+    ops = list(model.walk())
+    if wanted := _read_with_lod(ops):
+        for value in wanted.union(map(carrier, _handing_on(ops, wanted))):
+            value.lod_level = value.lod_level or 1
+
+
+def _read_with_lod(ops: list[Op]) -> set[Value]:
+    reading = {op_type for op_type in {op.type for op in ops} if _name(op_type) in _READERS}
+    return {value for op in ops if op.type in reading and not _has_counts(op) for value in _operands(op, _READERS)}
+
+
+def _handing_on(ops: list[Op], needed: set[Value]) -> dict[Op, set[Value]]:
+    found, wanted = {}, set(needed)
     for op in reversed(ops):
         if _name(op.type) in _ROW_WISE and (results := wanted.intersection(op.results)):
             found[op] = results
