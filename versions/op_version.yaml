@@ -1371,7 +1371,7 @@
         - rewrite: slice_keeps_one_axis
           back: slice_drops_the_last_axis
 
-- op: slice
+- op: [slice, strided_slice]
   version:
     - checkpoint: It can now take no elements. That was an error, and in 2.3 and 2.4 gave shape [0].
       since: "2.5"
@@ -1439,6 +1439,11 @@
       action:
         - rewrite: slice_by_clamped_bounds
           back: slice_of_flipped
+    - checkpoint: A start past the end read outside the tensor, and now takes no elements.
+      id: start-past-the-end
+      since: "3.0"
+      action:
+        - back: empty_slice_at_the_start
 
 - op: swish
   version:

@@ -300,10 +300,6 @@ quirks:
     why: It counts several axes in another way.
     rewrite: unsqueeze_one_by_one
 
-  - id: lite-empty-slice
-    op: strided_slice
-    why: It crashes on a result with no elements.
-    rewrite: refuse_empty_result
 
   - id: lite-backward-slice
     op: strided_slice

@@ -1,6 +1,5 @@
 """Ops that Paddle-Lite has, in the forms that it gets right."""
 
-import math
 from typing import Any
 
 from migrate.rewriting import Blocked, Builder, OpView, Value, is_integer, rewrite, tensor
@@ -105,12 +104,6 @@ def sizes_and_bounds_as_int32(b: Builder) -> None:
 def refuse_resizing_grid(b: Builder) -> Value:
     """The op is refused."""
     raise Blocked(f"{b.target.title} samples only a grid that is declared with the size of the image")
-
-
-@rewrite(when=lambda op: any(value.kind == "tensor" and math.prod(value.shape) == 0 for value in op.outputs()))
-def refuse_empty_result(b: Builder) -> Value:
-    """The op is refused."""
-    raise Blocked(f"its result is empty, and {b.target.title} has no empty tensors")
 
 
 def _broadcasts_batches(op: OpView) -> bool:

@@ -1,5 +1,7 @@
 """Slices. Only from 3.0 do the bounds of a backward slice mean what they do in Python."""
 
+from typing import Any
+
 from migrate.release import Release
 from migrate.rewriting import Blocked, Builder, Ints, OpView, Value, rewrite, stand_in, tensor
 from migrate.rewriting.sizes import FAR, Size, as_tensor, if_equal, larger, minus, shape_of
@@ -89,18 +91,31 @@ def _visited(b: Builder, span: Span, size: Size, from_low_end: bool) -> Value:
     return b.arange(start, end, step, dtype="int32")
 
 
-def _is_surely_empty(op: OpView) -> bool:
-    """Shape inference also declares a 0 for some slices whose sizes it does not know."""
-    is_static = len(op.op.operands) == 1 and 0 in op.output().shape
-    return is_static and any(
-        op.input("input").shape[axis] > 0 and not range(op.input("input").shape[axis])[start:end]
-        for axis, start, end in zip(op.attr("axes"), op.attr("starts"), op.attr("ends"))
-    )
+def _empty_axes(op: OpView) -> list[int]:
+    """Those of which a forward slice surely takes nothing. The declared result is no guide: it may have a false 0."""
+    if len(op.op.operands) > 1 or op.op.operands[0].kind != "tensor" or min(op.attr("strides") or [1]) < 0:
+        return []
+    shape, bounds = op.op.operands[0].shape, zip(op.attr("axes"), op.attr("starts"), op.attr("ends"))
+    return [
+        axis
+        for axis, start, end in bounds
+        if axis not in dropped_axes(op) and shape[axis] > 0 and not range(shape[axis])[start:end]
+    ]
 
 
-@rewrite(when=_is_surely_empty)
+@rewrite(when=_empty_axes)
+def empty_slice_at_the_start(b: Builder, *, axes: list[int]) -> Value:
+    empty = _empty_axes(b.op)
+    bounds: dict[str, Any] = {
+        name: [0 if axis in empty else bound for axis, bound in zip(axes, b.op.attr(name))]
+        for name in ("starts", "ends")
+    }
+    return b.again(**bounds)
+
+
+@rewrite(when=_empty_axes)
 def refuse_empty_slice(b: Builder) -> Value:
-    raise Blocked(f"it takes no elements, which is an error on {b.target.title}")
+    raise Blocked(f"it takes no elements, which {b.target.title} cannot do")
 
 
 @rewrite(when=lambda op: may_go_backwards(op, by_more_than=1))
