@@ -54,6 +54,11 @@ def test_predictor_divides_rightly_only_with_the_workaround(quirk, release, form
         check_in_predictor(case, tmp_path / "without", release, format, skip=(quirk,))
 
 
+def test_a_shuffle_of_channels_is_left_for_the_predictor_to_fuse(tmp_path):
+    check_in_predictor(find_case("everyday/2.6/shuffled_channels"), tmp_path)
+    assert b"1.assign" not in (tmp_path / "new/model.json").read_bytes()
+
+
 @pytest.mark.parametrize("name", ["multiclass_nms", "multiclass_nms.nothing", "generate_proposals.offsets"])
 def test_predictor_gives_the_recorded_detections(name, tmp_path):
     check_in_predictor(find_case(f"detection/1.8/{name}"), tmp_path)

@@ -262,10 +262,13 @@ def resize_without_onednn(b: Builder, x: Value) -> Value:
     # Where the step is rounded down, a sample may fall just short of its pixel.
     if not resize.is_repetition or any(as_float32(1 / scale) < 1 / scale for scale in resize.scales):
         return b.cast(b.again(X=b.cast(x, "float64"), like=tensor("float64", *b.op.output().shape)), "float32")
-    for axis, scale in reversed(list(zip(resize.axes, map(int, resize.scales)))):
+    # With the channels last, whole pixels are copied at a time, which is faster than the two transposes cost.
+    is_first = 1 not in resize.axes
+    x = b.transpose(x, perm=[0, *range(2, x.rank), 1]) if is_first else x
+    for axis, scale in reversed(list(enumerate(map(int, resize.scales), start=1))):
         like = resized(x, [axis], [max(x.shape[axis] * scale, -1)])
         x = b.repeat_interleave(x, repeats=scale, axis=axis, like=like)
-    return x
+    return b.transpose(x, perm=[0, x.rank - 1, *range(1, x.rank - 1)]) if is_first else x
 
 
 def _samples_off_centre(op: OpView) -> bool:

@@ -40,8 +40,12 @@ def leaky_relu_unfused(b: Builder, x: Value, *, negative_slope: float) -> Value:
 
 
 def _is_merged_into_transpose(op: OpView) -> bool:
-    shape = op.dynamic("shape")
-    return _comes_through(op, op.input("x"), ("transpose",)) and isinstance(shape, list) and 0 not in shape
+    x, shape = op.input("x"), op.dynamic("shape")
+    if not _comes_through(op, x, ("transpose",)) or not isinstance(shape, list) or 0 in shape:
+        return False
+    swaps_groups = op.context.made_by[x].attrs["perm"] == [0, 2, 1, 3, 4]
+    # An earlier pass turns a shuffle of channels into one op, which is right and much faster.
+    return not (swaps_groups and len(shape) == 4 and _comes_through(op, x, ("transpose",), ("reshape",)))
 
 
 @rewrite(when=_is_merged_into_transpose)
