@@ -44,7 +44,7 @@ def _starts(draw: Draw) -> list[int]:
     for axis, end, step in zip(draw["axes"], draw["ends"], _steps(draw)):
         size = draw["x"].shape[axis]
         if axis in _dropped(draw):
-            starts.append(int(draw.rng.integers(-1, size)))
+            starts.append(max(-1, int(draw.rng.integers(-size, size))))  # -1 is the edge, so it is half of all draws
         else:
             starts.append(size - 1 if step < 0 else int(size > 2 and end not in (1, 1 - size)))
     return starts
